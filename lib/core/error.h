@@ -33,6 +33,9 @@ void suggestion_consider(Suggestion *suggestion, Span known);
 // Appends `; did you mean "health"?` when a name came close enough.
 void error_suggest(Error *error, const Suggestion *suggestion);
 
+// Appends a suggestion from the NULL-terminated list or, when none is close, the whole list.
+void error_offer(Error *error, Span wrong, const char *const *known);
+
 // Writes "roy-NAME: message" to standard error, with control characters made visible.
 void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -55,6 +55,8 @@ Option option_seed(uint64_t *seed,
                    bool *given);              // sets an unpredictable default; `given` may be NULL
 Option option_confidence(double *confidence); // sets the default too
 
-bool options_parse(const Command *command, int argc, char **argv, Error *error);
+typedef enum { OPTIONS_BAD, OPTIONS_READ, OPTIONS_HELP, OPTIONS_VERSION } OptionsOutcome;
+
+OptionsOutcome options_parse(const Command *command, int argc, char **argv, Error *error);
 
 #endif

@@ -14,6 +14,11 @@ bool output_flush(Error *error);
 // For work that is long silent: fails if the reader has gone. Costs a system call.
 bool output_check_reader(Error *error);
 
+// Flushes, then sleeps until the descriptor can be read or the reader goes away.
+bool output_await_input(int descriptor, Error *error);
+
+bool output_is_terminal(void);
+
 // Writes all of the bytes to a descriptor; `name` is for the message.
 bool write_all(int descriptor, Span bytes, const char *name, Error *error);
 

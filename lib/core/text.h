@@ -8,6 +8,9 @@
 // The length of the UTF-8 character that starts the text, or 0 if there is none.
 size_t utf8_length(Span text);
 
+// Whether the text starts with a C0 or C1 control character, or DEL.
+bool utf8_is_control(Span text);
+
 // Users' text, with control characters and stray bytes spelt out, so that it cannot drive a
 // terminal.
 void text_add(Buffer *out, Span text);
