@@ -1,0 +1,53 @@
+// The state store: numbers distinct packed states from 0, in order of arrival, and compares them
+// in full. One thread adds while any number find and read. Stored words never move.
+#ifndef ROY_MODEL_EXPLORE_STORE_H
+#define ROY_MODEL_EXPLORE_STORE_H
+
+#include "model/explore/region.h"
+#include "model/explore/space.h"
+
+#include <stdatomic.h>
+
+enum { STORE_MOST_BITS = 32 };
+
+// Open addressing. A slot holds a state's number plus 1 under `mask`, and hash bits above it.
+typedef struct {
+  Region slots;
+  uint32_t mask;
+} StoreIndex;
+
+typedef struct {
+  const Space *space;
+  size_t width, key_width; // key_width is 0 without subsumption
+  size_t count, word_count, indexed, memory;
+  Region words, starts; // `starts` only if the width varies
+  Region alike, marks;  // with subsumption: the next state with this key, and STORE_ marks
+  StoreIndex indexes[STORE_MOST_BITS + 1];
+  _Atomic(const StoreIndex *) index;
+} Store;
+
+// `memory` is the most that it will be asked to hold. Call store_free whether or not it succeeds.
+bool store_init(Store *store, const Space *space, size_t memory, Error *error);
+void store_free(Store *store);
+
+static inline Packed store_state(const Store *store, StateId id) {
+  const uint64_t *const words = store->words.bytes;
+  if (store->width)
+    return (Packed){words + (size_t)id * store->width, store->width};
+  const uint64_t *const starts = store->starts.bytes;
+  return (Packed){words + starts[id], starts[id + 1] - starts[id]};
+}
+
+// Hashes the edges from `first` on, and sets the targets that are stored already. While another
+// thread adds, it may miss some.
+void store_find_all(const Store *store, Successors *successors, size_t first);
+
+// The number of an equal or covering state, new if it equals the count before the call. NO_STATE
+// when the store is full.
+StateId store_add(Store *store, Packed state, uint64_t hash);
+
+uint64_t store_hash(const Store *store, Packed state);
+bool store_is_covered(const Store *store, StateId id);
+size_t store_bytes(const Store *store);
+
+#endif
