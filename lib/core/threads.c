@@ -59,3 +59,20 @@ bool threads_run(size_t count, void (*work)(void *context, size_t index), void *
   free(members);
   return !fault || FAIL(error, "cannot start %zu threads: %s", count, strerror(fault));
 }
+
+void turns_await(Turns *turns, uint64_t ticket) {
+  // A turn usually comes sooner than a sleeping thread could be woken.
+  for (int attempt = 0; attempt < 100 && turns->current != ticket; attempt++)
+    sched_yield();
+  pthread_mutex_lock(&turns->lock);
+  while (turns->current != ticket)
+    pthread_cond_wait(&turns->passed, &turns->lock);
+  pthread_mutex_unlock(&turns->lock);
+}
+
+void turns_pass(Turns *turns) {
+  pthread_mutex_lock(&turns->lock);
+  turns->current++;
+  pthread_cond_broadcast(&turns->passed);
+  pthread_mutex_unlock(&turns->lock);
+}
