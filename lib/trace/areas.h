@@ -2,14 +2,17 @@
 #ifndef ROY_TRACE_AREAS_H
 #define ROY_TRACE_AREAS_H
 
-#include "trace/point.h"
-#include "trace/settings.h"
+#include "core/document.h"
+#include "trace/grid.h"
+
+enum { AREAS_MAX_DEPTH = 1000, AREAS_MAX_SLABS = 10000000, AREAS_MAX_STEPS = 200000000 };
 
 typedef struct Area Area;
 typedef struct Areas Areas;
 
 // Reads the file of -a, with --voxel-size and --origin. Without -a the set is empty.
 Areas *areas_read(const TraceSettings *settings, Error *error);
+Areas *areas_from_document(const Document *document, const Grid *grid, Error *error);
 void areas_free(Areas *areas);
 
 // In the file's order. The set owns its areas.
@@ -20,7 +23,11 @@ const Area *areas_at(const Areas *areas, size_t index);
 const Area *areas_find(const Areas *areas, Span name, Error *error);
 
 Span area_name(const Area *area);
+const Grid *area_grid(const Area *area);
 bool area_contains(const Area *area, Point point);
+
+// False only if no point from `low` to `high`, both included, is in the area.
+bool area_is_near(const Area *area, const Point *low, const Point *high);
 
 // The voxels that any part of the area touches; 0 for an empty area.
 uint64_t area_voxels(const Area *area);

@@ -15,7 +15,7 @@ typedef enum {
   COLUMN_BOOLEAN, // `numbers`, 0 or 1: true, false, yes, no, on, off in any case; or a number != 0
   COLUMN_TEXT,    // `texts`; a JSON number or boolean comes as it was written
   COLUMN_EITHER,  // both, and the number is NaN where the text is no number
-  COLUMN_ANY      // the same, but an empty cell is not missing: it has no text, and NaN
+  COLUMN_ANY      // optional: the same, but an empty cell or an absent column is no text, and NaN
 } ColumnKind;
 
 // A name may be asked for more than once, with different kinds.

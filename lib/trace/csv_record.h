@@ -1,0 +1,36 @@
+// Splits one CSV record into its cells; libcsv does it wherever a cell is quoted. A splitter starts
+// as {0}, and its cells last until its next call.
+#ifndef ROY_TRACE_CSV_RECORD_H
+#define ROY_TRACE_CSV_RECORD_H
+
+#include "trace/plan.h"
+
+typedef struct {
+  Spans cells;  // without quotes or the spaces around them
+  bool copied;  // the cells lie in `text`, not in the input
+  size_t lines; // how many the record took
+  Buffer text;
+  struct csv_parser *parser;
+  bool complete;
+} Splitter;
+
+typedef enum {
+  SPLIT_DONE,
+  SPLIT_BAD_QUOTE,
+  SPLIT_UNFINISHED // the text ended inside quotes, and nothing was taken
+} Split;
+
+// Takes a record off the front of *rest.
+Split splitter_take(Splitter *splitter, Span *rest, char separator);
+void splitter_free(Splitter *splitter);
+
+static inline Span csv_trim(Span cell) {
+  const bool is_tidy = cell.length && (unsigned char)cell.text[0] > ' ' &&
+                       (unsigned char)cell.text[cell.length - 1] > ' ';
+  return is_tidy ? cell : span_trim(cell);
+}
+
+// The number of cells up to the last that holds anything.
+size_t csv_filled_width(const Spans *cells);
+
+#endif

@@ -1,0 +1,126 @@
+#include "trace/csv_rows.h"
+
+#include "trace/scan.h"
+
+enum { WINDOW = 64 };
+
+static void prepare(CsvRows *rows, const CsvLayout *layout, const Plan *plan) {
+  rows->starts = allocate(layout->most_width + WINDOW + 2, sizeof *rows->starts);
+  rows->cells = allocate(layout->most_width + 1, sizeof *rows->cells);
+  bool *const read = allocate(layout->most_width + 1, sizeof *read);
+  for (size_t i = 0; i < plan->fields.count; i++)
+    if (plan->fields.items[i].source != NO_SOURCE)
+      read[plan->fields.items[i].source] = true;
+  for (size_t i = 0; i < layout->most_width; i++)
+    if (read[i] || i == plan->time.source || i == plan->split.source)
+      PUSH(rows->sources, i);
+  free(read);
+}
+
+static Span cell_or_null(Span cell) { return cell.length ? cell : (Span){0}; }
+
+// Finds the cells of an ordinary line: one with its LF, no quotes and the header's width. Returns
+// its length with the LF, or 0 for any other line.
+static inline size_t find_cells(Span rest, const CsvLayout *layout, uint32_t *starts) {
+  size_t count = 1;
+  for (size_t offset = 0; offset < rest.length && count <= layout->most_width; offset += WINDOW) {
+    const char *const window = rest.text + offset;
+    const uint64_t line_ends = scan_wide(window, '\n');
+    const uint64_t in_line = line_ends ^ (line_ends - 1);
+    if (scan_wide(window, '"') & in_line)
+      return 0;
+    for (uint64_t bits = (scan_wide(window, layout->separator) | line_ends) & in_line; bits;
+         bits &= bits - 1)
+      starts[count++] = (uint32_t)offset + (uint32_t)__builtin_ctzll(bits) + 1;
+    if (line_ends)
+      return count == layout->most_width + 1 && starts[count - 1] <= rest.length ? starts[count - 1]
+                                                                                 : 0;
+  }
+  return 0;
+}
+
+static inline Span cell_at(const char *line, const uint32_t *starts, size_t place) {
+  return csv_trim((Span){line + starts[place], starts[place + 1] - starts[place] - 1});
+}
+
+// False for a line that needs a closer look: it may be blank, or hold more than the header names.
+static inline bool pick_cells(CsvRows *rows, const CsvLayout *layout, const char *line) {
+  size_t filled = 0;
+  for (size_t i = 0; i < rows->sources.count; i++) {
+    const size_t place = rows->sources.items[i];
+    rows->cells[place] = cell_or_null(cell_at(line, rows->starts, place));
+    filled |= rows->cells[place].length;
+  }
+  for (size_t place = layout->header_width; place < layout->most_width; place++)
+    if (cell_at(line, rows->starts, place).length)
+      return false;
+  return filled;
+}
+
+static Span lasting_cell(const Splitter *splitter, size_t place, Chunk *chunk) {
+  const Span cell = cell_or_null(splitter->cells.items[place]);
+  return cell.text && splitter->copied ? chunk_keep(chunk, cell) : cell;
+}
+
+// Only a first cell that is whole can be trusted to name a ragged row's trace.
+static void add_ragged(const Splitter *splitter, const CsvLayout *layout, Chunk *chunk,
+                       uint64_t line) {
+  const size_t count = splitter->cells.count;
+  Error fault;
+  error_set(&fault, "this row has %zu cell%s, but the header has %zu", count, count == 1 ? "" : "s",
+            count < layout->least_width ? layout->least_width : layout->header_width);
+  const bool is_named = chunk->plan->split.source == 0 && count > 1;
+  const Span name = is_named ? lasting_cell(splitter, 0, chunk) : (Span){0};
+  chunk_add_fault(chunk, is_named ? &name : NULL, line, &fault);
+}
+
+static void add_record(CsvRows *rows, const CsvLayout *layout, Chunk *chunk, uint64_t line) {
+  const Splitter *const splitter = &rows->splitter;
+  const size_t count = splitter->cells.count, filled = csv_filled_width(&splitter->cells);
+  if (!filled)
+    return;
+  if (count < layout->least_width || count > layout->most_width || filled > layout->header_width) {
+    add_ragged(splitter, layout, chunk, line);
+    return;
+  }
+  for (size_t i = 0; i < rows->sources.count; i++)
+    rows->cells[rows->sources.items[i]] = lasting_cell(splitter, rows->sources.items[i], chunk);
+  chunk_add_row(chunk, rows->cells, line);
+}
+
+static bool take_unusual_record(CsvRows *rows, const CsvLayout *layout, Span *rest, Chunk *chunk) {
+  const Split split = splitter_take(&rows->splitter, rest, layout->separator);
+  if (split == SPLIT_UNFINISHED)
+    return false;
+  const uint64_t line = chunk->line_count + 1;
+  chunk->line_count += rows->splitter.lines;
+  if (split == SPLIT_DONE) {
+    add_record(rows, layout, chunk, line);
+    return true;
+  }
+  Error fault;
+  error_set(&fault, "a quote that opens on this line is not closed at the end of a cell");
+  chunk_add_fault(chunk, NULL, line, &fault);
+  return true;
+}
+
+Span csv_rows_parse(CsvRows *rows, const CsvLayout *layout, Span block, Chunk *chunk) {
+  if (!rows->starts)
+    prepare(rows, layout, chunk->plan);
+  while (block.length) {
+    const size_t length = find_cells(block, layout, rows->starts);
+    if (length && pick_cells(rows, layout, block.text)) {
+      chunk_add_row(chunk, rows->cells, ++chunk->line_count);
+      block = (Span){block.text + length, block.length - length};
+    } else if (!take_unusual_record(rows, layout, &block, chunk))
+      break;
+  }
+  return block;
+}
+
+void csv_rows_free(CsvRows *rows) {
+  splitter_free(&rows->splitter);
+  free(rows->sources.items);
+  free(rows->starts);
+  free(rows->cells);
+}

@@ -1,0 +1,173 @@
+#include "trace/router.h"
+
+static uint64_t hash_of(Span name) { return span_hash(name) | 1; }
+
+static Route *find_route(const Router *router, uint64_t hash, Span name) {
+  for (size_t slot = (size_t)(hash >> 1);; slot++) {
+    Route *const route = &router->routes[slot & (router->slot_count - 1)];
+    if (!route->hash ||
+        (route->hash == hash && (!route->feed || span_equal(route->feed->trace.name, name))))
+      return route;
+  }
+}
+
+// An endless stream of traces must not grow the table for ever, so old names are forgotten.
+static void make_room(Router *router) {
+  if (2 * router->route_count < router->slot_count)
+    return;
+  const bool forgets =
+      router->route_count - router->open_count > ROUTER_REMEMBERED_TRACES && !router->interleaved;
+  Route *const old = router->routes;
+  const size_t old_count = router->slot_count;
+  router->slot_count = !old_count ? 16 : forgets ? old_count : 2 * old_count;
+  router->routes = allocate(router->slot_count, sizeof *router->routes);
+  router->route_count = 0;
+  for (size_t i = 0; i < old_count; i++)
+    if (old[i].feed || (old[i].hash && !forgets)) {
+      *find_route(router, old[i].hash, old[i].feed ? old[i].feed->trace.name : span_of("")) =
+          old[i];
+      router->route_count++;
+    }
+  free(old);
+}
+
+static Feed *open_trace(Router *router, Span name) {
+  Feed *const feed = feed_begin(name, router->file, router->plan, router->sink);
+  *(router->newest ? &router->newest->next : &router->oldest) = feed;
+  router->newest = feed;
+  router->open_count++;
+  return feed;
+}
+
+static void fail_resumed(Feed *feed, uint64_t line) {
+  Error fault;
+  error_set(&fault,
+            "trace \"%.*s\" resumes after it was taken to be over; give --interleaved if its "
+            "rows alternate with other traces'",
+            SPAN_ARGS(feed->trace.name));
+  feed_fail(feed, line, fault.message);
+}
+
+static Feed *select_trace(Router *router, Span name, uint64_t line) {
+  if (!name.text)
+    name = span_of(router->name);
+  if (router->current && span_equal(router->current->trace.name, name))
+    return router->current;
+  make_room(router);
+  const uint64_t hash = hash_of(name);
+  Route *const route = find_route(router, hash, name);
+  const bool is_known = route->hash != 0;
+  router->interleaved |= is_known || router->plan->query->settings->interleaved;
+  router->route_count += !is_known;
+  if (!route->feed) {
+    *route = (Route){hash, open_trace(router, name)};
+    if (is_known)
+      fail_resumed(route->feed, line);
+  }
+  return router->current = route->feed;
+}
+
+static bool close_oldest(Router *router, Error *error) {
+  Feed *const feed = router->oldest;
+  const bool ended = feed_end(feed, error);
+  find_route(router, hash_of(feed->trace.name), feed->trace.name)->feed = NULL;
+  router->oldest = feed->next;
+  router->newest = router->oldest ? router->newest : NULL;
+  router->current = router->current == feed ? NULL : router->current;
+  router->open_count--;
+  feed_free(feed);
+  return ended;
+}
+
+static void fail_open_traces(Router *router, uint64_t line, const char *message) {
+  for (Feed *feed = router->interleaved ? router->oldest : router->current; feed; feed = feed->next)
+    feed_fail(feed, line, message);
+}
+
+void router_fail(Router *router, uint64_t line, const char *message) {
+  if (!router->current)
+    select_trace(router, (Span){0}, line);
+  if (router->orphan)
+    feed_fail(router->current, router->orphan_line, router->orphan);
+  fail_open_traces(router, line, message);
+}
+
+static void take_orphan(Router *router, const Segment *segment) {
+  if (router->orphan)
+    return;
+  router->orphan = span_copy(span_of(segment->fault));
+  router->orphan_line = router->lines + segment->line;
+  fail_open_traces(router, router->orphan_line, router->orphan);
+}
+
+// One row each of two traces is how alternating rows begin, so that alone ends neither.
+static bool oldest_is_over(const Router *router, bool about_to_wait) {
+  if (router->interleaved || router->oldest == router->current)
+    return false;
+  if (router->open_count > ROUTER_OPEN_TRACES && !about_to_wait)
+    return router->oldest->trace.rows > 1 || router->open_count > 64 * (size_t)ROUTER_OPEN_TRACES;
+  return about_to_wait && (router->oldest->trace.rows != 1 || router->current->trace.rows > 1);
+}
+
+static bool close_finished(Router *router, bool about_to_wait, Error *error) {
+  while (oldest_is_over(router, about_to_wait))
+    if (!close_oldest(router, error))
+      return false;
+  return true;
+}
+
+static bool take_segment(Router *router, Chunk *chunk, Segment *segment, Error *error) {
+  if (segment->is_orphan) {
+    take_orphan(router, segment);
+    return true;
+  }
+  Feed *const feed = select_trace(router, segment->name, router->lines + segment->line);
+  if (router->orphan)
+    feed_fail(feed, router->orphan_line, router->orphan);
+  free(router->orphan);
+  router->orphan = NULL;
+  return close_finished(router, false, error) &&
+         feed_segment(feed, chunk, segment, router->lines, error);
+}
+
+// Someone is watching a live stream, and should hear of a fault at once.
+static bool end_failed(Router *router, Error *error) {
+  for (Feed *feed = router->oldest; feed; feed = feed->next)
+    if (feed->fault && !feed_end(feed, error))
+      return false;
+  return true;
+}
+
+bool router_take(Router *router, Chunk *chunk, Error *error) {
+  for (size_t i = 0; i < chunk->segments.count; i++)
+    if (!take_segment(router, chunk, &chunk->segments.items[i], error))
+      return false;
+  router->lines += chunk->line_count;
+  if (!router->may_wait)
+    return true;
+  return close_finished(router, true, error) &&
+         (!router->plan->query->live || end_failed(router, error));
+}
+
+bool router_is_done(const Router *router) {
+  return router->plan->split.source == NO_SOURCE && router->current && router->current->fault;
+}
+
+bool router_finish(Router *router, Error *error) {
+  if (!router->current)
+    router_fail(router, 0, "the trace has no rows");
+  while (router->oldest)
+    if (!close_oldest(router, error))
+      return false;
+  return true;
+}
+
+void router_free(Router *router) {
+  while (router->oldest) {
+    Feed *const feed = router->oldest;
+    router->oldest = feed->next;
+    feed_free(feed);
+  }
+  free(router->routes);
+  free(router->orphan);
+}

@@ -1,0 +1,47 @@
+// Sends each row of an input to the trace that it names, and decides when a trace is over.
+//
+// Most inputs give one whole trace after another, and their verdicts should come as they go, in
+// flat memory; but some alternate between traces. So a trace stays open for a while after another
+// begins, and once any has been seen to resume, all stay open to the end.
+#ifndef ROY_TRACE_ROUTER_H
+#define ROY_TRACE_ROUTER_H
+
+#include "trace/feed.h"
+
+enum { ROUTER_OPEN_TRACES = 64, ROUTER_REMEMBERED_TRACES = 100000 };
+
+typedef struct {
+  uint64_t hash; // of the name; 0 in a free slot
+  Feed *feed;    // NULL once it is over
+} Route;
+
+// Set the first five fields, which it borrows, and leave the rest zero.
+typedef struct {
+  const Plan *plan;
+  const TraceSink *sink;
+  const char *name; // for rows that name no trace
+  const char *file;
+  bool may_wait; // the input is no regular file
+
+  uint64_t lines; // before the next chunk
+  bool interleaved;
+  Feed *oldest, *newest, *current;
+  size_t open_count;
+  Route *routes;
+  size_t route_count, slot_count;
+  char *orphan; // the fault of a line that may belong to the next trace
+  uint64_t orphan_line;
+} Router;
+
+bool router_take(Router *router, Chunk *chunk, Error *error);
+
+// Fails the traces that the rest of the input could have belonged to.
+void router_fail(Router *router, uint64_t line, const char *message);
+
+// Whether the rest of the input can change nothing.
+bool router_is_done(const Router *router);
+
+bool router_finish(Router *router, Error *error);
+void router_free(Router *router);
+
+#endif
