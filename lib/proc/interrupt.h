@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 
-// Call once, before starting any child. A signal that was being ignored, as under nohup, stays so.
+// Call once, before starting any child. Under nohup, SIGHUP stays ignored.
 bool interrupt_catch(Error *error);
 
 // The signal that came, or 0. Cheap enough for an inner loop.

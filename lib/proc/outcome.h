@@ -22,6 +22,7 @@ typedef struct {
   int code;
   Buffer message;  // unless OK, a phrase such as "exited with status 3"
   Buffer out, err; // what it wrote; for a request, filled only after a fault
+  bool is_cut;     // the start of `out` was dropped
 } Outcome;
 
 void outcome_set(Outcome *outcome, OutcomeKind kind, int code, const char *format, ...)
@@ -29,6 +30,7 @@ void outcome_set(Outcome *outcome, OutcomeKind kind, int code, const char *forma
 
 // From a status of waitpid that is not a success.
 void outcome_set_status(Outcome *outcome, int status);
+void outcome_set_timeout(Outcome *outcome, double seconds);
 
 // For a one-line error: the message, then the last line of standard error if there is one.
 void outcome_describe(const Outcome *outcome, Buffer *text);

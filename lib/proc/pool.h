@@ -13,8 +13,9 @@
 #define ROY_PROC_POOL_H
 
 #include "core/json.h"
-#include "proc/outcome.h"
-#include "proc/program.h"
+#include "proc/run.h"
+
+#define TASK_NO_ID UINT64_MAX
 
 // The pool owns its tasks, and reuses them.
 typedef struct {
@@ -38,8 +39,10 @@ typedef struct {
 
   // The rest are optional. Those that fail with an error stop the pool.
 
-  // Runs a task whose program is not persistent. `stop` is for run_program.
-  bool (*run_once)(void *context, size_t slot, Task *task, const int *stop, Error *error);
+  // Runs a task whose program is not persistent, by completing `run` for run_program. `place` is
+  // what its ROY_SLOT should be.
+  bool (*run_once)(void *context, size_t slot, size_t place, Task *task, RunSettings run,
+                   Error *error);
 
   // Before each time that a task is started.
   bool (*prepare)(void *context, size_t slot, Task *task, Error *error);
@@ -57,7 +60,7 @@ Pool *pool_new(const PoolSettings *settings, Error *error);
 void pool_free(Pool *pool);
 
 // A new task, whose request the caller fills before its next call to the pool. Adding many before
-// waiting is what lets them travel in batches.
+// waiting is what lets them travel in batches. A task with no program only keeps a place in line.
 Task *pool_add(Pool *pool, const Program *program, uint64_t id);
 
 // Lets the slots start on the tasks added so far. pool_next and pool_wait do this too.
@@ -82,7 +85,14 @@ void pool_close(Pool *pool);
 // The oldest task if it is finished, else NULL.
 Task *pool_take(Pool *pool);
 
-// Sleeps until some task has finished or `descriptor`, unless -1, is readable. Fails as pool_next.
+// Sleeps until some task has finished or `descriptor`, unless -1, is readable, and for a quarter of
+// a second at most. Fails as pool_next.
 bool pool_wait(Pool *pool, int descriptor, Error *error);
+
+// Ends every child and thread. What had finished can still be taken.
+void pool_stop(Pool *pool);
+
+// Checks the "id" of a reply.
+bool task_matches_id(const Task *task, const Json *id, Error *error);
 
 #endif

@@ -10,7 +10,7 @@ typedef struct {
   Span input;      // its standard input, which it need not read
   Span variables;  // more of the environment: each NAME=VALUE ends in a NUL
   size_t most_out; // more standard output than this is bad output; 0 for no limit
-  bool tail_only;  // keep just the end of standard output, however long it is
+  size_t kept_out; // past this, only its tail is kept, and outcome->is_cut is set; 0 keeps all
   const int *stop; // a descriptor that becomes readable to call the run off
 } RunSettings;
 
