@@ -51,8 +51,7 @@ all: $(PROGRAMS)
 AFTER_SETUP = $(filter setup,$(MAKECMDGOALS))
 
 setup:
-	@scripts/setup $(if $(filter-out setup all demo install,$(MAKECMDGOALS)),,build demo) \
-	  $(filter test conformance test-cluster bench fuzz lint deb,$(MAKECMDGOALS))
+	@scripts/setup $(MAKECMDGOALS)
 
 $(BUILD)/%.o: %.c | $(AFTER_SETUP)
 	@mkdir -p $(@D)

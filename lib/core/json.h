@@ -49,7 +49,7 @@ const Json *json_at(const Json *object, const char *path);
 
 // A string's text; empty for anything else.
 static inline Span json_string(const Json *value) {
-  return json_is(value, JSON_STRING) ? value->text : span_of("");
+  return value && value->type == JSON_STRING ? value->text : span_of("");
 }
 
 // Also reads the strings "inf", "-inf" and "nan", as roy writes them.
