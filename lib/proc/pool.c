@@ -91,6 +91,9 @@ void pool_free(Pool *pool) {
   if (!pool)
     return;
   pool_stop(pool);
+  if (pool->queue.settings.abandon)
+    for (Ticket *ticket = pool->oldest; ticket; ticket = ticket->next_in_order)
+      pool->queue.settings.abandon(&ticket->task);
   tickets_free(pool->oldest);
   tickets_free(pool->lent);
   tickets_free(pool->spare);

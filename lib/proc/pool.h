@@ -49,6 +49,9 @@ typedef struct {
 
   // Once the outcome is certain. Setting *again has the task run once more.
   bool (*conclude)(void *context, size_t slot, Task *task, bool *again, Error *error);
+
+  // In pool_free, on the caller's thread, for each task that was never taken.
+  void (*abandon)(Task *task);
 } PoolSettings;
 
 typedef struct Pool Pool;

@@ -16,6 +16,11 @@ void program_add_variable(Program *program, Span name, Span value) {
   buffer_free(&text);
 }
 
+bool program_is_variable_name(Span name) {
+  return name.length && !memchr(name.text, '=', name.length) &&
+         !memchr(name.text, '\0', name.length);
+}
+
 static const char *own_variable(const Program *program, const char *prefix) {
   for (size_t i = 0; i < program->variables.count; i++)
     if (span_starts_with(span_of(program->variables.items[i]), prefix))

@@ -19,6 +19,7 @@ typedef struct {
 
 void program_add_word(Program *program, Span word);
 void program_add_variable(Program *program, Span name, Span value);
+bool program_is_variable_name(Span name);
 
 // Looks for the first word on the program's PATH, then in its folder. A word with a slash is
 // relative to the folder. Fails when the folder or the program is missing or cannot be run.

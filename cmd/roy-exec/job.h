@@ -1,0 +1,34 @@
+// A job on its way through the pool. Its task's request is the job's "input". The task's answer is
+// the result line: first the head, which is known beforehand, then the status and the rest.
+#ifndef ROY_EXEC_JOB_H
+#define ROY_EXEC_JOB_H
+
+#include "proc/pool.h"
+#include "recipes.h"
+
+typedef struct Stored Stored;
+
+// A task's data.
+typedef struct {
+  SharedRecipe *shared; // NULL for an unknown experiment
+  Stored *stored;       // what --resume's file has for it, if anything
+  size_t head_length;
+  uint64_t attempts;
+  bool reused, errored;
+  bool all_true; // its preds
+
+  // For --workdir.
+  char *folder;
+  size_t input_length; // of the request, without the folder that a persistent executor is told
+  uint64_t campaign;
+} Job;
+
+static inline Job *job_of(const Task *task) { return task->data; }
+
+// Fills a new task from a job or result line.
+void job_begin(Task *task, const Json *line, const RecordParts *parts, const Choice *choice);
+
+// The variables that a one-shot job gets, each followed by a NUL.
+void job_add_variables(Buffer *variables, const Json *input);
+
+#endif
