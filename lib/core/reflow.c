@@ -2,12 +2,21 @@
 
 static bool is_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
 
+// A table's title or first column may start with a bracket too.
+static Layout layout_after_bracket(Span rest) {
+  if (rest.length == 0)
+    return LAYOUT_UNKNOWN;
+  return rest.text[0] == '{' || rest.text[0] == ']' ? LAYOUT_SPREAD : LAYOUT_LINES;
+}
+
 Layout reflow_layout(Span start) {
   const Span text = span_trim(start);
   if (text.length == 0)
     return LAYOUT_UNKNOWN;
+  if (text.text[0] == '[')
+    return layout_after_bracket(span_trim((Span){text.text + 1, text.length - 1}));
   if (text.text[0] != '{')
-    return text.text[0] == '[' ? LAYOUT_SPREAD : LAYOUT_LINES;
+    return LAYOUT_LINES;
   for (const char *at = text.text + 1; at < start.text + start.length; at++)
     if (*at == '\n' || !is_space(*at))
       return *at == '\n' ? LAYOUT_SPREAD : LAYOUT_LINES;

@@ -80,14 +80,17 @@ static void set_fault(Segment *segment, uint64_t line, const Error *fault) {
   segment->line = line;
 }
 
-void chunk_add_fault(Chunk *chunk, const Span *name, uint64_t line, const Error *fault) {
-  if (name || chunk->plan->split.source == NO_SOURCE) {
-    set_fault(segment_for(chunk, name ? *name : (Span){0}, line), line, fault);
+void chunk_add_fault(Chunk *chunk, Span name, bool name_is_sure, uint64_t line,
+                     const Error *fault) {
+  if ((name.text && name_is_sure) || chunk->plan->split.source == NO_SOURCE) {
+    set_fault(segment_for(chunk, name, line), line, fault);
     return;
   }
-  if (chunk->segments.count && chunk->segments.items[chunk->segments.count - 1].is_orphan)
+  Segment *const last =
+      chunk->segments.count ? &chunk->segments.items[chunk->segments.count - 1] : NULL;
+  if (last && last->is_orphan && span_equal(last->name, name))
     return;
-  Segment *const segment = start_segment(chunk, (Span){0}, line);
+  Segment *const segment = start_segment(chunk, name, line);
   segment->is_orphan = true;
   set_fault(segment, line, fault);
 }

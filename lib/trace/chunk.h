@@ -13,7 +13,7 @@ typedef struct {
   TimeStyle style;
   bool has_style;
   bool has_gaps;  // --missing: some numbers are NaN, texts NULL or times TIME_UNKNOWN
-  bool is_orphan; // a line so damaged that it may belong to the trace before or the one after
+  bool is_orphan; // a damaged line, whose name is a guess at best
   char *fault;
   uint64_t line; // of the fault, or else of the first row
 } Segment;
@@ -46,7 +46,7 @@ Span chunk_keep(Chunk *chunk, Span text);
 // `cells` is indexed by the fields' sources.
 void chunk_add_row(Chunk *chunk, const Span *cells, uint64_t line);
 
-// A line that is no row. `name` is NULL if the line does not tell which trace it belongs to.
-void chunk_add_fault(Chunk *chunk, const Span *name, uint64_t line, const Error *fault);
+// A line that is no row, with what seems to be the name of its trace, or NULL text.
+void chunk_add_fault(Chunk *chunk, Span name, bool name_is_sure, uint64_t line, const Error *fault);
 
 #endif

@@ -93,10 +93,14 @@ static Candidate examine_line(Splitter *splitter, Span text, CsvLayout place,
   return best;
 }
 
-static bool is_settled(const Candidate *best, const TraceQuery *query) {
-  const bool tells_nothing = !query->column_count && !query->needs_position && !best->matches;
-  return best->complete && best->fits_row && (best->row_has_number || !tells_nothing) &&
-         (best->matches > 0 || best->width > 1);
+// Numbers under names are a table. Anything else may be details above one, unless it goes on.
+static bool is_settled(const Candidate *best, uint64_t line, const TraceQuery *query) {
+  enum { MOST_DETAIL_LINES = 30 };
+  if (!best->complete || !best->fits_row)
+    return false;
+  if (best->row_has_number && !best->has_number && (best->matches || best->width > 1))
+    return true;
+  return (query->live && best->matches) || line > best->layout.header_line + MOST_DETAIL_LINES;
 }
 
 // The header is the first line that has the query's columns and as many cells as the row below it.
@@ -115,7 +119,7 @@ bool csv_find_layout(Span text, bool ended, const TraceQuery *query, CsvLayout *
     if ((!candidate.has_number || !best.found) && is_better(&candidate, &best))
       best = candidate;
     rows = candidate.has_number && candidate.width == best.width ? rows + 1 : 0;
-    settled = is_settled(&best, query) || line == CSV_MAX_TITLE_LINES ||
+    settled = is_settled(&best, line, query) || line == CSV_MAX_TITLE_LINES ||
               (rows >= (query->live ? 3 : ROWS_THAT_END_THE_SEARCH) && best.fits_row);
   }
   splitter_free(&splitter);

@@ -62,16 +62,21 @@ static Span lasting_cell(const Splitter *splitter, size_t place, Chunk *chunk) {
   return cell.text && splitter->copied ? chunk_keep(chunk, cell) : cell;
 }
 
-// Only a first cell that is whole can be trusted to name a ragged row's trace.
+// Cells may have been lost or added anywhere, so only a first one that is whole is sure.
 static void add_ragged(const Splitter *splitter, const CsvLayout *layout, Chunk *chunk,
                        uint64_t line) {
   const size_t count = splitter->cells.count;
   Error fault;
   error_set(&fault, "this row has %zu cell%s, but the header has %zu", count, count == 1 ? "" : "s",
             count < layout->least_width ? layout->least_width : layout->header_width);
-  const bool is_named = chunk->plan->split.source == 0 && count > 1;
-  const Span name = is_named ? lasting_cell(splitter, 0, chunk) : (Span){0};
-  chunk_add_fault(chunk, is_named ? &name : NULL, line, &fault);
+  const size_t place = chunk->plan->split.source;
+  const Span name =
+      place == NO_SOURCE
+          ? (Span){0}
+          : lasting_cell(splitter,
+                         place < count && place + 1 < layout->least_width ? place : count - 1,
+                         chunk);
+  chunk_add_fault(chunk, name, place == 0 && count > 1, line, &fault);
 }
 
 static void add_record(CsvRows *rows, const CsvLayout *layout, Chunk *chunk, uint64_t line) {
@@ -100,7 +105,7 @@ static bool take_unusual_record(CsvRows *rows, const CsvLayout *layout, Span *re
   }
   Error fault;
   error_set(&fault, "a quote that opens on this line is not closed at the end of a cell");
-  chunk_add_fault(chunk, NULL, line, &fault);
+  chunk_add_fault(chunk, (Span){0}, false, line, &fault);
   return true;
 }
 

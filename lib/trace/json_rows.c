@@ -37,7 +37,7 @@ void json_rows_add(JsonRows *rows, const Json *row, uint64_t line, Chunk *chunk)
   if (row->type != JSON_OBJECT) {
     Error fault;
     error_set(&fault, "a row must be an object, not %s", json_type_name(row));
-    chunk_add_fault(chunk, NULL, line, &fault);
+    chunk_add_fault(chunk, (Span){0}, false, line, &fault);
     return;
   }
   prepare(rows, plan);
@@ -52,14 +52,31 @@ void json_rows_add(JsonRows *rows, const Json *row, uint64_t line, Chunk *chunk)
   chunk_add_row(chunk, rows->cells, line);
 }
 
-// A torn line that starts with its trace's name still says where it belongs.
-static bool find_name(const Plan *plan, Span line, Span *name) {
-  if (span_trim(span_cut(&line, '"')).length != 1 ||
-      !span_equal(span_cut(&line, '"'), plan->split.name) ||
-      !span_is(span_trim(span_cut(&line, '"')), ":") || !memchr(line.text, '"', line.length))
-    return false;
-  *name = span_cut(&line, '"');
-  return !memchr(name->text, '\\', name->length);
+// What follows the next `"key":`, or NULL text.
+static Span after_key(Span text, Span key) {
+  while (text.length) {
+    if (!span_equal(span_cut(&text, '"'), key))
+      continue;
+    const Span rest = span_trim(text);
+    if (span_starts_with(rest, ":"))
+      return span_trim((Span){rest.text + 1, rest.length - 1});
+  }
+  return (Span){0};
+}
+
+// A damaged line may still name its trace. With two names, it is a torn line and the next one.
+static Span find_name(const Plan *plan, Span line) {
+  Span rest = after_key(line, plan->split.name);
+  if (plan->split.source == NO_SOURCE || !rest.length || after_key(rest, plan->split.name).text)
+    return (Span){0};
+  const bool is_string = rest.text[0] == '"';
+  if (is_string)
+    span_cut(&rest, '"');
+  const size_t before = rest.length;
+  const Span name = span_cut(&rest, is_string ? '"' : ',');
+  const bool is_whole =
+      name.length < before && !memchr(name.text, is_string ? '\\' : '"', name.length);
+  return is_whole ? name : (Span){0};
 }
 
 static void take_line(JsonRows *rows, Span *block, Chunk *chunk) {
@@ -69,10 +86,8 @@ static void take_line(JsonRows *rows, Span *block, Chunk *chunk) {
   Error fault;
   const Json *const row = json_parse(rows->parser, line, &fault);
   if (!row) {
-    Span name = {0};
-    const bool is_named =
-        chunk->plan->split.source != NO_SOURCE && find_name(chunk->plan, line, &name);
-    chunk_add_fault(chunk, is_named ? &name : NULL, chunk->line_count, &fault);
+
+    chunk_add_fault(chunk, find_name(chunk->plan, line), true, chunk->line_count, &fault);
     return;
   }
   json_rows_add(rows, row, chunk->line_count, chunk);

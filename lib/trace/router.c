@@ -13,12 +13,12 @@ static Route *find_route(const Router *router, uint64_t hash, Span name) {
 
 // An endless stream of traces must not grow the table for ever, so old names are forgotten.
 static void make_room(Router *router) {
-  if (2 * router->route_count < router->slot_count)
+  if (router->routes && 2 * router->route_count < router->slot_count)
     return;
   const bool forgets =
       router->route_count - router->open_count > ROUTER_REMEMBERED_TRACES && !router->interleaved;
   Route *const old = router->routes;
-  const size_t old_count = router->slot_count;
+  const size_t old_count = old ? router->slot_count : 0;
   router->slot_count = !old_count ? 16 : forgets ? old_count : 2 * old_count;
   router->routes = allocate(router->slot_count, sizeof *router->routes);
   router->route_count = 0;
@@ -84,20 +84,60 @@ static void fail_open_traces(Router *router, uint64_t line, const char *message)
     feed_fail(feed, line, message);
 }
 
+static void blame_open_traces(Router *router) {
+  if (router->orphan.fault)
+    fail_open_traces(router, router->orphan.line, router->orphan.fault);
+}
+
 void router_fail(Router *router, uint64_t line, const char *message) {
   if (!router->current)
     select_trace(router, (Span){0}, line);
-  if (router->orphan)
-    feed_fail(router->current, router->orphan_line, router->orphan);
+  blame_open_traces(router);
   fail_open_traces(router, line, message);
 }
 
 static void take_orphan(Router *router, const Segment *segment) {
-  if (router->orphan)
+  const uint64_t line = router->lines + segment->line;
+  const Span name = segment->name;
+  Feed *const named =
+      name.text && router->routes ? find_route(router, hash_of(name), name)->feed : NULL;
+  if (named && (named == router->current || router->interleaved)) {
+    feed_fail(named, line, segment->fault);
     return;
-  router->orphan = span_copy(span_of(segment->fault));
-  router->orphan_line = router->lines + segment->line;
-  fail_open_traces(router, router->orphan_line, router->orphan);
+  }
+  Orphan *const orphan = &router->orphan;
+  if (!orphan->fault) {
+    orphan->fault = span_copy(span_of(segment->fault));
+    orphan->line = line;
+    buffer_add(&orphan->name, name);
+  }
+  if (!name.text || !span_equal(name, buffer_span(&orphan->name)))
+    blame_open_traces(router);
+}
+
+// A spreadsheet's merged cells name a trace on its first row only.
+static bool lacks_name(const Router *router, const Segment *segment) {
+  return !segment->name.text && !router->plan->is_json && router->current &&
+         !span_is(router->current->trace.name, router->name);
+}
+
+static Feed *feed_for(Router *router, const Segment *segment) {
+  const uint64_t line = router->lines + segment->line;
+  Orphan *const orphan = &router->orphan;
+  if (orphan->fault && !span_equal(segment->name, buffer_span(&orphan->name)))
+    blame_open_traces(router);
+  if (!lacks_name(router, segment))
+    select_trace(router, segment->name, line);
+  else if (router->plan->query->settings->missing != MISSING_HOLD)
+    feed_fail(router->current, line,
+              "this row names no trace; --missing hold gives it to the one above, and --split '' "
+              "reads the file as one trace");
+  if (orphan->fault)
+    feed_fail(router->current, orphan->line, orphan->fault);
+  free(orphan->fault);
+  orphan->fault = NULL;
+  orphan->name.length = 0;
+  return router->current;
 }
 
 // One row each of two traces is how alternating rows begin, so that alone ends neither.
@@ -121,11 +161,7 @@ static bool take_segment(Router *router, Chunk *chunk, Segment *segment, Error *
     take_orphan(router, segment);
     return true;
   }
-  Feed *const feed = select_trace(router, segment->name, router->lines + segment->line);
-  if (router->orphan)
-    feed_fail(feed, router->orphan_line, router->orphan);
-  free(router->orphan);
-  router->orphan = NULL;
+  Feed *const feed = feed_for(router, segment);
   return close_finished(router, false, error) &&
          feed_segment(feed, chunk, segment, router->lines, error);
 }
@@ -156,6 +192,7 @@ bool router_is_done(const Router *router) {
 bool router_finish(Router *router, Error *error) {
   if (!router->current)
     router_fail(router, 0, "the trace has no rows");
+  blame_open_traces(router);
   while (router->oldest)
     if (!close_oldest(router, error))
       return false;
@@ -169,5 +206,6 @@ void router_free(Router *router) {
     feed_free(feed);
   }
   free(router->routes);
-  free(router->orphan);
+  free(router->orphan.fault);
+  buffer_free(&router->orphan.name);
 }

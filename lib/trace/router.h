@@ -15,6 +15,14 @@ typedef struct {
   Feed *feed;    // NULL once it is over
 } Route;
 
+// A damaged line. Unless the name that it seems to have is borne out, it may have ended the trace
+// before it or begun the one after, and both fail.
+typedef struct {
+  char *fault; // NULL when there is none
+  uint64_t line;
+  Buffer name;
+} Orphan;
+
 // Set the first five fields, which it borrows, and leave the rest zero.
 typedef struct {
   const Plan *plan;
@@ -29,8 +37,7 @@ typedef struct {
   size_t open_count;
   Route *routes;
   size_t route_count, slot_count;
-  char *orphan; // the fault of a line that may belong to the next trace
-  uint64_t orphan_line;
+  Orphan orphan;
 } Router;
 
 bool router_take(Router *router, Chunk *chunk, Error *error);
