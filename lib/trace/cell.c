@@ -148,10 +148,20 @@ CellReading cell_time(Span text, const Notation *notation, Time *time) {
   return time_parse_number(plain_span(&plain), time) ? CELL_READ : CELL_UNREADABLE;
 }
 
+// span_is_caseless for a word of small letters, without the calls, as every cell may come here.
+static bool spells(Span text, const char *word) {
+  size_t i = 0;
+  while (i < text.length && (text.text[i] | ' ') == word[i])
+    i++;
+  return i == text.length && !word[i];
+}
+
 bool cell_boolean(Span text, bool *value) {
   static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
+  if (!text.length || text.text[0] <= '9')
+    return false;
   for (size_t i = 0; i < LENGTH(words); i++)
-    if (text.length && (text.text[0] | ' ') == words[i][0] && span_is_caseless(text, words[i])) {
+    if ((text.text[0] | ' ') == words[i][0] && spells(text, words[i])) {
       *value = i % 2;
       return true;
     }

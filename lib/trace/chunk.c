@@ -135,7 +135,7 @@ static __attribute__((noinline)) bool tolerate(const Plan *plan, Segment *segmen
 static CellReading read_time(const Plan *plan, Span cell, Time *time, TimeStyle *style) {
   if (!cell.text)
     return CELL_UNREADABLE;
-  cell = span_trim(cell);
+  cell = cell_trim(cell);
   const CellReading reading = calendar_parse(cell, plan->query->settings->dates, time, style);
   if (reading != CELL_UNREADABLE)
     return reading;
@@ -147,7 +147,7 @@ static __attribute__((noinline)) CellReading read_number(const Plan *plan, const
                                                          Span cell, double *number) {
   if (!cell.text)
     return CELL_UNREADABLE;
-  cell = span_trim(cell);
+  cell = cell_trim(cell);
   bool truth = false;
   if (cell_boolean(cell, &truth)) {
     *number = truth;
@@ -205,7 +205,7 @@ static __attribute__((noinline)) bool store_unusual_time(const Plan *plan, Segme
   Error fault;
   Time ignored = 0;
   if (reading == CELL_AMBIGUOUS && cell_time(cell, &plan->time.notation, &ignored) != reading &&
-      !time_parse(span_trim(cell), plan->query->settings->dates, &ignored, style, &fault)) {
+      !time_parse(cell_trim(cell), plan->query->settings->dates, &ignored, style, &fault)) {
     set_fault(segment, line, &fault);
     return false;
   }
@@ -236,7 +236,7 @@ static inline Segment *store_time(Chunk *chunk, Segment *segment, const Span *ce
   return segment;
 }
 
-static inline Segment *find_segment(Chunk *chunk, const Span *cells, uint64_t line) {
+static Segment *find_segment(Chunk *chunk, const Span *cells, uint64_t line) {
   const Plan *const plan = chunk->plan;
   const Span name = plan->split.source == NO_SOURCE ? (Span){0} : cells[plan->split.source];
   Segment *const segment = segment_for(chunk, name, line);
@@ -252,7 +252,9 @@ void chunk_add_row(Chunk *chunk, const Span *cells, uint64_t line) {
   const Plan *const plan = chunk->plan;
   if (chunk->count == chunk->capacity)
     add_capacity(chunk);
-  Segment *segment = find_segment(chunk, cells, line);
+  const bool continues = plan->split.source == NO_SOURCE && chunk->segments.count;
+  Segment *segment = continues ? &chunk->segments.items[chunk->segments.count - 1]
+                               : find_segment(chunk, cells, line);
   segment = segment->fault ? NULL : store_time(chunk, segment, cells, line);
   if (!segment)
     return;

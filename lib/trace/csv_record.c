@@ -4,7 +4,6 @@
 
 static int is_line_end(unsigned char c) { return c == '\n'; }
 static int is_space(unsigned char c) { return c == ' '; }
-static int is_space_or_tab(unsigned char c) { return c == ' ' || c == '\t'; }
 
 // The text may yet move, so a cell gets its address once the record is complete.
 static void add_cell(void *text, size_t length, void *context) {
@@ -29,17 +28,19 @@ static void prepare_parser(Splitter *splitter, char separator) {
   if (!splitter->parser) {
     splitter->parser = allocate(1, sizeof *splitter->parser);
     csv_init(splitter->parser, CSV_STRICT);
-    csv_set_term_func(splitter->parser, is_line_end);
+
     csv_set_realloc_func(splitter->parser, reallocate_bytes);
     csv_set_blk_size(splitter->parser, GROWTH_BYTES);
   }
   csv_set_delim(splitter->parser, (unsigned char)separator);
-  csv_set_space_func(splitter->parser, separator == '\t' ? is_space : is_space_or_tab);
+  csv_set_space_func(splitter->parser, separator == '\t' ? is_space : NULL);
   splitter->text.length = 0;
   splitter->complete = false;
 }
 
+// A stray CR must not end the record, but libcsv is much quicker with its own idea of a line end.
 static bool feed(Splitter *splitter, Span text) {
+  csv_set_term_func(splitter->parser, memchr(text.text, '\r', text.length) ? is_line_end : NULL);
   return csv_parse(splitter->parser, text.text, text.length, add_cell, end_record, splitter) ==
          text.length;
 }
@@ -47,7 +48,8 @@ static bool feed(Splitter *splitter, Span text) {
 static Split split_quoted(Splitter *splitter, Span line, Span *rest, char separator) {
   prepare_parser(splitter, separator);
   for (;; splitter->lines++) {
-    const bool valid = feed(splitter, line) && feed(splitter, span_of("\n"));
+    const bool valid = feed(splitter, line) &&
+                       csv_parse(splitter->parser, "\n", 1, add_cell, end_record, splitter);
     if (splitter->complete)
       return SPLIT_DONE;
     if (!valid || !rest->length) {
@@ -64,7 +66,7 @@ static void split_plainly(Splitter *splitter, Span line, char separator) {
     const size_t before = line.length;
     const Span cell = span_cut(&line, separator);
     more = cell.length < before;
-    PUSH(splitter->cells, csv_trim(cell));
+    PUSH(splitter->cells, cell_trim(cell));
   }
 }
 
@@ -97,7 +99,7 @@ void splitter_free(Splitter *splitter) {
 
 size_t csv_filled_width(const Spans *cells) {
   size_t width = cells->count;
-  while (width && !csv_trim(cells->items[width - 1]).length)
+  while (width && !cell_trim(cells->items[width - 1]).length)
     width--;
   return width;
 }

@@ -24,12 +24,6 @@ typedef enum {
 Split splitter_take(Splitter *splitter, Span *rest, char separator);
 void splitter_free(Splitter *splitter);
 
-static inline Span csv_trim(Span cell) {
-  const bool is_tidy = cell.length && (unsigned char)cell.text[0] > ' ' &&
-                       (unsigned char)cell.text[cell.length - 1] > ' ';
-  return is_tidy ? cell : span_trim(cell);
-}
-
 // The number of cells up to the last that holds anything.
 size_t csv_filled_width(const Spans *cells);
 

@@ -40,7 +40,7 @@ static inline size_t find_cells(Span rest, const CsvLayout *layout, uint32_t *st
 }
 
 static inline Span cell_at(const char *line, const uint32_t *starts, size_t place) {
-  return csv_trim((Span){line + starts[place], starts[place + 1] - starts[place] - 1});
+  return cell_trim((Span){line + starts[place], starts[place + 1] - starts[place] - 1});
 }
 
 // False for a line that needs a closer look: it may be blank, or hold more than the header names.

@@ -79,7 +79,7 @@ static Span find_name(const Plan *plan, Span line) {
   return is_whole ? name : (Span){0};
 }
 
-static void take_line(JsonRows *rows, Span *block, Chunk *chunk) {
+static void take_line(JsonRows *rows, Span *block, bool learns, Chunk *chunk) {
   const Span line = block_take_line(block);
   if (!span_trim(line).length)
     return;
@@ -91,7 +91,7 @@ static void take_line(JsonRows *rows, Span *block, Chunk *chunk) {
     return;
   }
   json_rows_add(rows, row, chunk->line_count, chunk);
-  if (row->type != JSON_OBJECT)
+  if (!learns || row->type != JSON_OBJECT)
     return;
   rows->latest = rows->learnt++ % JSON_SHAPES;
   json_shape_learn(&rows->shapes[rows->latest],
@@ -115,11 +115,13 @@ void json_rows_parse(JsonRows *rows, Span block, Chunk *chunk) {
   prepare(rows, chunk->plan);
   if (!rows->parser)
     rows->parser = json_parser_new();
-  while (block.length) {
-    chunk->line_count++;
-    const size_t length = match_line(rows, block);
+  for (size_t misses = 0; block.length;) {
+    // Where lines seldom share a shape, looking for one only costs time.
+    const bool has_shapes = 3 * misses < 2 * ++chunk->line_count + 8 * JSON_SHAPES;
+    const size_t length = has_shapes ? match_line(rows, block) : 0;
     if (!length) {
-      take_line(rows, &block, chunk);
+      misses++;
+      take_line(rows, &block, has_shapes, chunk);
       continue;
     }
     chunk_add_row(chunk, rows->cells, chunk->line_count);

@@ -25,7 +25,8 @@ static const char *skip_long_number(const char *at, const char *end) {
 }
 
 // `at` is past the sign. These functions return the end of a valid value, or NULL.
-static inline const char *skip_number(const char *at, const char *end) {
+static inline __attribute__((always_inline)) const char *skip_number(const char *at,
+                                                                     const char *end) {
   const uint32_t others = non_digits(at);
   const int whole = __builtin_ctz(others);
   if (!whole || (whole > 1 && *at == '0'))
@@ -62,7 +63,8 @@ static inline const char *skip_word(const char *at, const char *word) {
   return memcmp(at, word, strlen(word)) == 0 ? at + strlen(word) : NULL;
 }
 
-static inline const char *skip_value(const char *at, const char *end, bool escapes) {
+static inline __attribute__((always_inline)) const char *skip_value(const char *at, const char *end,
+                                                                    bool escapes) {
   if (*at <= '9' && *at != '"')
     return skip_number(at + (*at == '-'), end);
   if (*at == '"')
