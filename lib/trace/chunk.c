@@ -252,6 +252,7 @@ void chunk_add_row(Chunk *chunk, const Span *cells, uint64_t line) {
   const Plan *const plan = chunk->plan;
   if (chunk->count == chunk->capacity)
     add_capacity(chunk);
+
   const bool continues = plan->split.source == NO_SOURCE && chunk->segments.count;
   Segment *segment = continues ? &chunk->segments.items[chunk->segments.count - 1]
                                : find_segment(chunk, cells, line);

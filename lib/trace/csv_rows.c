@@ -43,6 +43,19 @@ static inline Span cell_at(const char *line, const uint32_t *starts, size_t plac
   return cell_trim((Span){line + starts[place], starts[place + 1] - starts[place] - 1});
 }
 
+// Spreadsheets get a row of totals below the table, with a label and no time.
+static inline bool is_summary(const CsvRows *rows, const Plan *plan, Span first_cell) {
+  static const char *const labels[] = {"total", "totals", "grand total", "sum", "average", "mean"};
+  const size_t time = plan->time.source;
+  if (time == NO_SOURCE || !first_cell.length || first_cell.text[0] <= '9' ||
+      (time != 0 && rows->cells[time].text))
+    return false;
+  for (size_t i = 0; i < LENGTH(labels); i++)
+    if (span_is_caseless(first_cell, labels[i]))
+      return true;
+  return false;
+}
+
 // False for a line that needs a closer look: it may be blank, or hold more than the header names.
 static inline bool pick_cells(CsvRows *rows, const CsvLayout *layout, const char *line) {
   size_t filled = 0;
@@ -90,7 +103,8 @@ static void add_record(CsvRows *rows, const CsvLayout *layout, Chunk *chunk, uin
   }
   for (size_t i = 0; i < rows->sources.count; i++)
     rows->cells[rows->sources.items[i]] = lasting_cell(splitter, rows->sources.items[i], chunk);
-  chunk_add_row(chunk, rows->cells, line);
+  if (!is_summary(rows, chunk->plan, splitter->cells.items[0]))
+    chunk_add_row(chunk, rows->cells, line);
 }
 
 static bool take_unusual_record(CsvRows *rows, const CsvLayout *layout, Span *rest, Chunk *chunk) {
@@ -114,7 +128,8 @@ Span csv_rows_parse(CsvRows *rows, const CsvLayout *layout, Span block, Chunk *c
     prepare(rows, layout, chunk->plan);
   while (block.length) {
     const size_t length = find_cells(block, layout, rows->starts);
-    if (length && pick_cells(rows, layout, block.text)) {
+    if (length && pick_cells(rows, layout, block.text) &&
+        !is_summary(rows, chunk->plan, cell_at(block.text, rows->starts, 0))) {
       chunk_add_row(chunk, rows->cells, ++chunk->line_count);
       block = (Span){block.text + length, block.length - length};
     } else if (!take_unusual_record(rows, layout, &block, chunk))

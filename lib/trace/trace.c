@@ -62,7 +62,7 @@ static bool check_is_text(Span head, Error *error) {
 
 static bool find_layout(Input *input, CsvLayout *layout, Error *error) {
   const TraceQuery *const query = input->query;
-  mend_line_ends(&input->head);
+
   while (!csv_find_layout(buffer_span(&input->head), input->ended, query, layout))
     if (!read_more(input, error))
       return false;
@@ -166,10 +166,23 @@ static bool open_input(Input *input, const char *path, Error *error) {
   return true;
 }
 
+// Even below a banner or a torn line, so that the message is about that line.
+static bool holds_json(Span head) {
+  enum { MOST_LINES = 5 };
+  head = span_trim(head);
+  bool found = span_starts_with(head, "{");
+  for (int i = 0; i < MOST_LINES && !found; i++) {
+    const Span line = block_take_line(&head);
+    found = span_starts_with(line, "{\"") && span_ends_with(line, "}");
+  }
+  return found;
+}
+
 static bool read_input(Input *input, const char *path, Error *error) {
   if (!open_input(input, path, error))
     return fail_trace(input, 0, error) && router_finish(&input->router, error);
-  if (span_starts_with(span_trim(buffer_span(&input->head)), "{"))
+  mend_line_ends(&input->head);
+  if (holds_json(buffer_span(&input->head)))
     return read_json(input, error);
   return read_csv(input, error) && router_finish(&input->router, error);
 }

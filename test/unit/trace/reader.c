@@ -47,6 +47,8 @@ static void spreadsheet_forms_read_alike(void) {
                                "t,x\n0,1.5,\n1,-2,\n",
                                ",t,x\n0,0,1.5\n1,1,-2\n",
                                "# t,x\n0,1.5\n1,-2\n",
+                               "t,x\n0,1.5\n1,-2\nTotal,-0.5\n",
+                               "mode,t,x\nsum,0,1.5\nmean,1,-2\n\"SUM\",,-0.5\n",
                                "t,note,x\n0,5\" pipe,1.5\n1,\"hi\" she said,-2\n",
                                "t,note,x\n0,\xff\xfe,1.5\n1,,-2\n"};
   for (size_t i = 0; i < LENGTH(plain); i++)
@@ -137,6 +139,7 @@ static void bad_traces_say_where_and_why(void) {
   READS("{\"x\":1}\n{\"x\":[1]}\n", "{!2: *is not a number*}");
   READS("{\"x\":1}\n7\n", "{!2: a row must be an object, not a number}");
   READS("{\"x\":1}\n{\"x\":01}\n", "{!2: not valid JSON*}");
+  READS("// log\n{\"x\":1}\n", "{!1: not valid JSON*}");
   READS("PK\3\4abc", "{! *workbook*}");
 }
 
