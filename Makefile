@@ -14,7 +14,7 @@ else ifeq ($(SANITIZE),thread)
   INSTRUMENT = -fsanitize=thread -O1
 else ifeq ($(SANITIZE),fuzz)
   BUILD = build/fuzz
-  INSTRUMENT = -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -O1
+  INSTRUMENT = -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all -O1
   CC = clang
   CXX = clang++
 endif
