@@ -1,6 +1,8 @@
 #include "trace/areas.h"
 
 #include "core/names.h"
+#include "trace/census.h"
+#include "trace/tiling.h"
 
 #include <math.h>
 
@@ -10,8 +12,7 @@ struct Area {
   Span name;
   const Grid *grid;
   Solid *solid;
-  Point low, high; // a box around it
-  uint64_t voxels;
+  Census census;
   AreaState state;
   const Json *definition; // only while the file is being read
 };
@@ -27,6 +28,7 @@ struct Areas {
 typedef struct {
   const Document *document;
   Areas *areas;
+  Tiling tiling;
   size_t depth;
 } Builder;
 
@@ -85,16 +87,16 @@ static bool build_box(Builder *builder, const Json *corners, bool is_rect, Solid
       return DOCUMENT_FAIL(builder->document, corners, error,
                            "the corners have the same %c, so nothing lies between them%s",
                            "xyz"[axis], is_rect ? "; a rect lies in the x-z plane" : "");
-  *solid = solid_box(low, high, &builder->areas->budget);
+  *solid = solid_box((Box){low, high}, &builder->tiling, &builder->areas->budget);
   return true;
 }
 
 // Releases the parts.
 static Solid *combine(SolidOperation operation, Solid **parts, size_t count, SolidBudget *budget) {
   if (operation != SOLID_DIFFERENCE || count < 2)
-    return solid_fold(operation, parts, count, AXIS_X, budget);
-  parts[1] = solid_fold(SOLID_UNION, parts + 1, count - 1, AXIS_X, budget);
-  return solid_fold(SOLID_DIFFERENCE, parts, 2, AXIS_X, budget);
+    return solid_fold(operation, parts, count, 0, budget);
+  parts[1] = solid_fold(SOLID_UNION, parts + 1, count - 1, 0, budget);
+  return solid_fold(SOLID_DIFFERENCE, parts, 2, 0, budget);
 }
 
 static bool build_combination(Builder *builder, const Json *list, SolidOperation operation,
@@ -123,17 +125,14 @@ static bool build_area(Builder *builder, Area *area, Error *error) {
   if (!build(builder, area->definition, &area->solid, error))
     return false;
   area->state = AREA_BUILT;
-  const bool counted = grid_count(&areas->grid, area->solid, &areas->budget, &area->voxels);
+  area->census = census_take(&areas->grid, area->solid, &areas->budget);
   if (areas->budget.exceeded)
     return DOCUMENT_FAIL(builder->document, area->definition, error,
                          "the areas are too intricate: their boxes cut each other into millions "
                          "of pieces");
-  if (!counted)
+  if (area->census.overflowed)
     return DOCUMENT_FAIL(builder->document, area->definition, error,
                          "more than 9e18 voxels; give a larger --voxel-size");
-  area->low = (Point){{INFINITY, INFINITY, INFINITY}};
-  area->high = (Point){{-INFINITY, -INFINITY, -INFINITY}};
-  solid_bound(area->solid, AXIS_X, &area->low, &area->high);
   return true;
 }
 
@@ -190,11 +189,12 @@ static bool build_all(Areas *areas, const Document *document, Error *error) {
     const size_t index = names_add(&areas->names, member->key);
     areas->items[index] = (Area){areas->names.items[index], &areas->grid, .definition = member};
   }
-  Builder builder = {document, areas, 0};
-  for (size_t i = 0; i < areas->names.count; i++)
-    if (!build_area(&builder, &areas->items[i], error))
-      return false;
-  return true;
+  Builder builder = {document, areas, tiling_for(document->root, &areas->grid), 0};
+  bool built = true;
+  for (size_t i = 0; i < areas->names.count && built; i++)
+    built = build_area(&builder, &areas->items[i], error);
+  tiling_free(&builder.tiling);
+  return built;
 }
 
 Areas *areas_from_document(const Document *document, const Grid *grid, Error *error) {
@@ -250,13 +250,10 @@ Span area_name(const Area *area) { return area->name; }
 
 const Grid *area_grid(const Area *area) { return area->grid; }
 
-bool area_contains(const Area *area, Point point) { return solid_contains(area->solid, point); }
-
-bool area_is_near(const Area *area, const Point *low, const Point *high) {
-  bool near = true;
-  for (int axis = 0; axis < AXES; axis++)
-    near &= area->low.at[axis] <= high->at[axis] && low->at[axis] < area->high.at[axis];
-  return near;
+bool area_contains(const Area *area, Point point) {
+  return box_contains(&area->census.bounds, point) && solid_contains(area->solid, point);
 }
 
-uint64_t area_voxels(const Area *area) { return area->voxels; }
+Box area_bounds(const Area *area) { return area->census.bounds; }
+
+uint64_t area_voxels(const Area *area) { return area->census.voxels; }

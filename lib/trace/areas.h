@@ -26,8 +26,8 @@ Span area_name(const Area *area);
 const Grid *area_grid(const Area *area);
 bool area_contains(const Area *area, Point point);
 
-// False only if no point from `low` to `high`, both included, is in the area.
-bool area_is_near(const Area *area, const Point *low, const Point *high);
+// A box that holds the area.
+Box area_bounds(const Area *area);
 
 // The voxels that any part of the area touches; 0 for an empty area.
 uint64_t area_voxels(const Area *area);

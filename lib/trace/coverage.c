@@ -49,13 +49,19 @@ void coverage_visit(Coverage *coverage, Point point) {
   add_visits(coverage, &voxel);
 }
 
-void coverage_merge(Coverage *coverage, const Coverage *other) {
+void coverage_merge(Coverage *coverage, Coverage *other) {
   // Slots come in hash order, which would pile up in a smaller table.
-  while (coverage->slot_count < other->slot_count)
+  if (coverage->slot_count < other->slot_count) {
+    const Coverage smaller = *coverage;
+    *coverage = *other;
+    *other = smaller;
+  }
+  while (4 * (coverage->covered + other->covered) > 3 * coverage->slot_count)
     add_slots(coverage);
   for (size_t i = 0; i < other->slot_count; i++)
     if (other->slots[i].visits)
       add_visits(coverage, &other->slots[i]);
+  coverage_free(other);
 }
 
 void coverage_free(Coverage *coverage) {

@@ -25,8 +25,8 @@ static inline double coverage_portion(const Coverage *coverage) {
   return (double)coverage->covered / (double)area_voxels(coverage->area);
 }
 
-// Adds the visits of another coverage of the same area.
-void coverage_merge(Coverage *coverage, const Coverage *other);
+// Takes over the visits of another coverage of the same area, and leaves that empty.
+void coverage_merge(Coverage *coverage, Coverage *other);
 
 // Leaves it empty, and ready for use again.
 void coverage_free(Coverage *coverage);

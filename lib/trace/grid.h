@@ -4,7 +4,7 @@
 #define ROY_TRACE_GRID_H
 
 #include "trace/settings.h"
-#include "trace/solid.h"
+
 #include "trace/time.h"
 
 // Past this many voxels from the origin, a double no longer tells neighbours apart.
@@ -31,8 +31,5 @@ double grid_face(const GridAxis *axis, int64_t index);
 
 // One voxel further than the coordinate.
 double grid_step(const GridAxis *axis, double coordinate);
-
-// The voxels that the solid touches. False if they are more than 2^63 - 1.
-bool grid_count(const Grid *grid, const Solid *solid, SolidBudget *budget, uint64_t *count);
 
 #endif

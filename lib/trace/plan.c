@@ -4,6 +4,9 @@
 
 static const char *const AXIS_NAMES[2][AXES] = {{"posx", "posy", "posz"}, {"x", "y", "z"}};
 
+// A CSV file's fields learn their own afterwards.
+static const Notation JSON_NOTATION = {{MARK_DECIMAL, MARK_FOREIGN}, DECIMAL_POINT, true};
+
 static size_t skip_word_gaps(Span name, size_t at) {
   while (at < name.length && (name.text[at] == ' ' || name.text[at] == '_' || name.text[at] == '-'))
     at++;
@@ -121,11 +124,9 @@ void plan_explain_absence(const Plan *plan, const Field *field, Error *error) {
 }
 
 static bool bind_field(Plan *plan, Field *field, Error *error) {
-  field->notation = (Notation){{MARK_DECIMAL, MARK_FOREIGN}, DECIMAL_POINT, true};
+  field->notation = JSON_NOTATION;
   if (plan->is_json) {
-    if (!match_exactly(&plan->keys, field->name).count)
-      PUSH(plan->keys, keep(plan, field->name));
-    field->source = match_exactly(&plan->keys, field->name).place;
+    field->source = names_add(&plan->keys, field->name);
     return true;
   }
   const Match found = match(plan, field->name);
@@ -193,17 +194,18 @@ static bool bind_axes(Plan *plan, Error *error) {
   return true;
 }
 
-static void list_columns(Plan *plan) {
-  if (!plan->query->all_columns) {
-    for (size_t i = 0; i < plan->query->column_count; i++)
-      PUSH(plan->columns, plan->query->columns[i]);
-    return;
-  }
+// A CSV header may repeat a name, so these are bound by their places.
+static void add_all_columns(Plan *plan) {
   const size_t time = match(plan, plan->time.name).place;
   const size_t split = match(plan, plan->split.name).place;
-  for (size_t i = 0; i < plan->header.count; i++)
-    if (i != time && i != split && plan->header.items[i].length)
-      PUSH(plan->columns, (Column){plan->header.items[i], COLUMN_ANY});
+  for (size_t i = 0; i < plan->header.count; i++) {
+    const Span name = plan->header.items[i];
+    if (i == time || i == split || !name.length)
+      continue;
+    PUSH(plan->columns, (Column){name, COLUMN_ANY});
+    PUSH(plan->fields, (Field){name, COLUMN_ANY, plan->is_json ? names_add(&plan->keys, name) : i,
+                               JSON_NOTATION});
+  }
 }
 
 bool plan_make(Plan *plan, const TraceQuery *query, const Spans *header, bool is_json, bool split,
@@ -214,9 +216,11 @@ bool plan_make(Plan *plan, const TraceQuery *query, const Spans *header, bool is
     PUSH(plan->header, keep(plan, header->items[i]));
   if (!bind_time(plan, error) || !bind_split(plan, split, error))
     return false;
-  list_columns(plan);
-  for (size_t i = 0; i < plan->columns.count; i++) {
-    const Column column = plan->columns.items[i];
+  if (query->all_columns)
+    add_all_columns(plan);
+  for (size_t i = 0; i < query->column_count && !query->all_columns; i++) {
+    const Column column = query->columns[i];
+    PUSH(plan->columns, column);
     if (!add_field(plan, (Field){.name = column.name, .kind = column.kind}, error))
       return false;
   }
@@ -226,7 +230,7 @@ bool plan_make(Plan *plan, const TraceQuery *query, const Spans *header, bool is
 void plan_free(Plan *plan) {
   names_free(&plan->spellings);
   free(plan->header.items);
-  free(plan->keys.items);
+  names_free(&plan->keys);
   free(plan->columns.items);
   free(plan->fields.items);
   *plan = (Plan){0};

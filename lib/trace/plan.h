@@ -25,7 +25,7 @@ typedef struct {
   bool is_json;
   Names spellings;
   Spans header; // the CSV header, or the first JSON row's keys
-  Spans keys;   // what to look up in each JSON row; each ends in a NUL
+  Names keys;   // what to look up in each JSON row
   ARRAY(Column) columns;
   ARRAY(Field) fields; // the columns, then the axes
   size_t axes[AXES];   // indexes into `fields`, or NO_SOURCE

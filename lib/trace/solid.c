@@ -26,14 +26,40 @@ static Solid *solid_of(const Slab *slabs, size_t count, SolidBudget *budget) {
   return solid;
 }
 
-Solid *solid_box(Point low, Point high, SolidBudget *budget) {
-  for (int axis = 0; axis < AXES; axis++)
-    if (low.at[axis] >= high.at[axis])
-      return NULL;
-  Solid *solid = NULL;
-  for (int axis = AXES - 1; axis >= 0; axis--)
-    solid = solid_of(&(Slab){low.at[axis], high.at[axis], solid}, 1, budget);
-  return solid;
+static size_t cuts_up_to(const Cuts *cuts, double coordinate) {
+  size_t low = 0;
+  for (size_t high = cuts->count; low < high;)
+    if (cuts->items[(low + high) / 2] <= coordinate)
+      low = (low + high) / 2 + 1;
+    else
+      high = (low + high) / 2;
+  return low;
+}
+
+// Along each axis a box has a first tile, a last, and those between, which it fills.
+static Solid *box_from_level(Box box, const Tiling *tiling, int level, SolidBudget *budget) {
+  if (level == SOLID_LEVELS)
+    return NULL;
+  const double low = box.low.at[level % AXES], high = box.high.at[level % AXES];
+  if (level >= AXES)
+    return solid_of(&(Slab){low, high, box_from_level(box, tiling, level + 1, budget)}, 1, budget);
+  const Cuts *const cuts = &tiling->cuts[level];
+  const size_t first = cuts_up_to(cuts, low), last = cuts_up_to(cuts, nextafter(high, -INFINITY));
+  Slab slabs[3];
+  size_t count = 0;
+  for (size_t from = first, to = first; from <= last;
+       from = to + 1, to = from < last ? last - 1 : last) {
+    const double start = from ? cuts->items[from - 1] : -INFINITY;
+    const double end = to < cuts->count ? cuts->items[to] : INFINITY;
+    box.low.at[level] = low > start ? low : -INFINITY;
+    box.high.at[level] = high < end ? high : INFINITY;
+    slabs[count++] = (Slab){start, end, box_from_level(box, tiling, level + 1, budget)};
+  }
+  return solid_of(slabs, count, budget);
+}
+
+Solid *solid_box(Box box, const Tiling *tiling, SolidBudget *budget) {
+  return budget->exceeded ? NULL : box_from_level(box, tiling, 0, budget);
 }
 
 Solid *solid_share(Solid *solid) {
@@ -96,7 +122,7 @@ static bool keeps(SolidOperation operation, bool in_a, bool in_b) {
   return in_a && in_b == (operation == SOLID_INTERSECTION);
 }
 
-Solid *solid_combine(SolidOperation operation, Solid *a, Solid *b, int axis, SolidBudget *budget) {
+Solid *solid_combine(SolidOperation operation, Solid *a, Solid *b, int level, SolidBudget *budget) {
   if (!a || !b || a == b)
     return keeps(operation, a, b) ? solid_share(a ? a : b) : NULL;
   spend(&budget->steps, a->count + b->count, budget);
@@ -106,10 +132,10 @@ Solid *solid_combine(SolidOperation operation, Solid *a, Solid *b, int axis, Sol
     Slab slab = {at, INFINITY, NULL};
     const Slab *const in_a = sweep_to(&first, at, &slab.high);
     const Slab *const in_b = sweep_to(&second, at, &slab.high);
-    if (axis < AXES - 1)
+    if (level < SOLID_LEVELS - 1)
       slab.section = solid_combine(operation, in_a ? in_a->section : NULL,
-                                   in_b ? in_b->section : NULL, axis + 1, budget);
-    if (axis < AXES - 1 ? slab.section != NULL : keeps(operation, in_a, in_b))
+                                   in_b ? in_b->section : NULL, level + 1, budget);
+    if (level < SOLID_LEVELS - 1 ? slab.section != NULL : keeps(operation, in_a, in_b))
       append(&slabs, slab, budget);
     at = slab.high;
   }
@@ -118,29 +144,21 @@ Solid *solid_combine(SolidOperation operation, Solid *a, Solid *b, int axis, Sol
   return solid;
 }
 
-Solid *solid_fold(SolidOperation operation, Solid **solids, size_t count, int axis,
+Solid *solid_fold(SolidOperation operation, Solid **solids, size_t count, int level,
                   SolidBudget *budget) {
   if (count <= 1)
     return count ? solids[0] : NULL;
-  Solid *const a = solid_fold(operation, solids, count / 2, axis, budget);
-  Solid *const b = solid_fold(operation, solids + count / 2, count - count / 2, axis, budget);
-  Solid *const solid = solid_combine(operation, a, b, axis, budget);
+  Solid *const a = solid_fold(operation, solids, count / 2, level, budget);
+  Solid *const b = solid_fold(operation, solids + count / 2, count - count / 2, level, budget);
+  Solid *const solid = solid_combine(operation, a, b, level, budget);
   solid_release(a, budget);
   solid_release(b, budget);
   return solid;
 }
 
-void solid_bound(const Solid *solid, int axis, Point *low, Point *high) {
-  if (!solid)
-    return;
-  low->at[axis] = fmin(low->at[axis], solid->slabs[0].low);
-  high->at[axis] = fmax(high->at[axis], solid->slabs[solid->count - 1].high);
-  for (size_t i = 0; i < solid->count; i++)
-    solid_bound(solid->slabs[i].section, axis + 1, low, high);
-}
-
 bool solid_contains(const Solid *solid, Point point) {
-  for (int axis = 0; axis < AXES; axis++) {
+  for (int level = 0; level < SOLID_LEVELS; level++) {
+    const int axis = level % AXES;
     if (!solid)
       return false;
     const Slab *slab = solid->slabs;
