@@ -63,8 +63,7 @@ static Segment *start_segment(Chunk *chunk, Span name, uint64_t line) {
 }
 
 static inline Segment *segment_for(Chunk *chunk, Span name, uint64_t line) {
-  if (!name.text || !name.length)
-    name = (Span){0};
+  name = name.text ? name : span_of("");
   if (chunk->segments.count) {
     Segment *const last = &chunk->segments.items[chunk->segments.count - 1];
     if (!last->is_orphan && span_equal(last->name, name))
@@ -82,7 +81,8 @@ static void set_fault(Segment *segment, uint64_t line, const Error *fault) {
 
 void chunk_add_fault(Chunk *chunk, Span name, bool name_is_sure, uint64_t line,
                      const Error *fault) {
-  if ((name.text && name_is_sure) || chunk->plan->split.source == NO_SOURCE) {
+  name = name.text ? name : span_of("");
+  if ((name.length && name_is_sure) || chunk->plan->split.source == NO_SOURCE) {
     set_fault(segment_for(chunk, name, line), line, fault);
     return;
   }

@@ -8,7 +8,7 @@
 // Consecutive rows with one name and one style of time. A fault ends it, and the rows that follow
 // under the same name are dropped.
 typedef struct {
-  Span name; // NULL text: the rows name no trace
+  Span name; // empty if the rows name no trace
   size_t first, count;
   TimeStyle style;
   bool has_style;

@@ -56,6 +56,21 @@ static inline bool is_summary(const CsvRows *rows, const Plan *plan, Span first_
   return false;
 }
 
+// Files whose rows name their traces can simply be joined, headers and all.
+static inline bool repeats_header(const CsvRows *rows, const Plan *plan) {
+  bool repeats = plan->split.source != NO_SOURCE;
+  for (size_t i = 0; i < rows->sources.count && repeats; i++) {
+    const size_t place = rows->sources.items[i];
+    repeats = rows->cells[place].text && span_equal(rows->cells[place], plan->header.items[place]);
+  }
+  return repeats;
+}
+
+static inline void add_row(const CsvRows *rows, Span first_cell, Chunk *chunk, uint64_t line) {
+  if (!is_summary(rows, chunk->plan, first_cell) && !repeats_header(rows, chunk->plan))
+    chunk_add_row(chunk, rows->cells, line);
+}
+
 // False for a line that needs a closer look: it may be blank, or hold more than the header names.
 static inline bool pick_cells(CsvRows *rows, const CsvLayout *layout, const char *line) {
   size_t filled = 0;
@@ -103,8 +118,7 @@ static void add_record(CsvRows *rows, const CsvLayout *layout, Chunk *chunk, uin
   }
   for (size_t i = 0; i < rows->sources.count; i++)
     rows->cells[rows->sources.items[i]] = lasting_cell(splitter, rows->sources.items[i], chunk);
-  if (!is_summary(rows, chunk->plan, splitter->cells.items[0]))
-    chunk_add_row(chunk, rows->cells, line);
+  add_row(rows, splitter->cells.items[0], chunk, line);
 }
 
 static bool take_unusual_record(CsvRows *rows, const CsvLayout *layout, Span *rest, Chunk *chunk) {
@@ -128,9 +142,8 @@ Span csv_rows_parse(CsvRows *rows, const CsvLayout *layout, Span block, Chunk *c
     prepare(rows, layout, chunk->plan);
   while (block.length) {
     const size_t length = find_cells(block, layout, rows->starts);
-    if (length && pick_cells(rows, layout, block.text) &&
-        !is_summary(rows, chunk->plan, cell_at(block.text, rows->starts, 0))) {
-      chunk_add_row(chunk, rows->cells, ++chunk->line_count);
+    if (length && pick_cells(rows, layout, block.text)) {
+      add_row(rows, cell_at(block.text, rows->starts, 0), chunk, ++chunk->line_count);
       block = (Span){block.text + length, block.length - length};
     } else if (!take_unusual_record(rows, layout, &block, chunk))
       break;

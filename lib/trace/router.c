@@ -49,7 +49,7 @@ static void fail_resumed(Feed *feed, uint64_t line) {
 }
 
 static Feed *select_trace(Router *router, Span name, uint64_t line) {
-  if (!name.text)
+  if (!name.length)
     name = span_of(router->name);
   if (router->current && span_equal(router->current->trace.name, name))
     return router->current;
@@ -60,9 +60,10 @@ static Feed *select_trace(Router *router, Span name, uint64_t line) {
   router->interleaved |= is_known || router->plan->query->settings->interleaved;
   router->route_count += !is_known;
   if (!route->feed) {
-    *route = (Route){hash, open_trace(router, name)};
+    Feed *const feed = open_trace(router, name);
+    *route = (Route){hash, feed};
     if (is_known)
-      fail_resumed(route->feed, line);
+      fail_resumed(feed, line);
   }
   return router->current = route->feed;
 }
@@ -91,7 +92,7 @@ static void blame_open_traces(Router *router) {
 
 void router_fail(Router *router, uint64_t line, const char *message) {
   if (!router->current)
-    select_trace(router, (Span){0}, line);
+    select_trace(router, span_of(""), line);
   blame_open_traces(router);
   fail_open_traces(router, line, message);
 }
@@ -100,7 +101,7 @@ static void take_orphan(Router *router, const Segment *segment) {
   const uint64_t line = router->lines + segment->line;
   const Span name = segment->name;
   Feed *const named =
-      name.text && router->routes ? find_route(router, hash_of(name), name)->feed : NULL;
+      name.length && router->routes ? find_route(router, hash_of(name), name)->feed : NULL;
   if (named && (named == router->current || router->interleaved)) {
     feed_fail(named, line, segment->fault);
     return;
@@ -111,13 +112,13 @@ static void take_orphan(Router *router, const Segment *segment) {
     orphan->line = line;
     buffer_add(&orphan->name, name);
   }
-  if (!name.text || !span_equal(name, buffer_span(&orphan->name)))
+  if (!name.length || !span_equal(name, buffer_span(&orphan->name)))
     blame_open_traces(router);
 }
 
 // A spreadsheet's merged cells name a trace on its first row only.
 static bool lacks_name(const Router *router, const Segment *segment) {
-  return !segment->name.text && !router->plan->is_json && router->current &&
+  return !segment->name.length && !router->plan->is_json && router->current &&
          !span_is(router->current->trace.name, router->name);
 }
 

@@ -204,6 +204,7 @@ static void a_bad_trace_fails_alone(void) {
 static void traces_may_alternate(void) {
   ask("x");
   READS("trace,t,x\na,0,1\nb,0,2\na,1,3\nb,1,4\n", "a{2@0:1 4@1:3}b{3@0:2 5@1:4}");
+  READS("trace,x\na,1\ntrace,x\nb,2\n", "a{2:1}b{4:2}");
   settings.split = "agent";
   READS("agent,x\na,1\nb,2\n", "a{2:1}b{3:2}");
   READS("x\n1\n", "{!1: column \"agent\" not found*}");
