@@ -140,8 +140,9 @@ static const Json *first_record(Input *input) {
 
 static bool read_json(Input *input, Error *error) {
   const Json *const first = first_record(input);
-  if (!input->is_one_trace && json_is(json_get(first, "input"), JSON_OBJECT) &&
-      json_is(json_get(first, "status"), JSON_OBJECT))
+  const TraceSink *const sink = input->router.sink;
+  const RecordParts parts = record_parts(first);
+  if (!input->is_one_trace && (record_is_result(&parts) || (sink->claims && sink->claims(first))))
     return read_results(input, error);
   json_make_plan(&input->plan, input->query, first, !input->is_one_trace);
   return table_read(buffer_span(&input->head), rest_of(input), NULL, input->threads, &input->router,

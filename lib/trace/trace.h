@@ -86,6 +86,9 @@ typedef struct {
   // When the input's first record is a result, each record comes here instead, unchecked. Without
   // this function, the reader takes the traces in the completed results' aux.trace.
   bool (*result)(void *context, const Json *record, const char *file, uint64_t line, Error *error);
+
+  // If set, tells by the input's first record whether other records go to `result` as well.
+  bool (*claims)(const Json *first);
 } TraceSink;
 
 // Reads a file, or "-". Bad input, even a file that cannot be opened, comes as a trace with a
