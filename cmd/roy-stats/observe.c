@@ -1,0 +1,293 @@
+#include "observe.h"
+
+#include "core/json_write.h"
+#include "core/lines.h"
+#include "core/number.h"
+
+#include <math.h>
+
+typedef struct {
+  const Json *record;
+  RecordParts parts;
+  Observation *seen;
+} Line;
+
+static bool add_expression(Expressions *expressions, const char *option, const char *program,
+                           Error *error) {
+  Expression *const expression = expression_new(program, error);
+  if (!expression) {
+    error_prefix(error, "%s ", option);
+    return false;
+  }
+  PUSH(*expressions, expression);
+  return true;
+}
+
+bool observer_start(Observer *observer, const Settings *settings, Error *error) {
+  *observer = (Observer){.settings = settings, .parser = json_parser_new()};
+  for (size_t i = 0; i < settings->definitions.count; i++)
+    if (!add_expression(&observer->definitions, "--pred", settings->definitions.items[i].program,
+                        error))
+      return false;
+  for (size_t i = 0; i < settings->by.count; i++)
+    if (!add_expression(&observer->by, "--by", settings->by.items[i], error))
+      return false;
+  for (size_t i = 0; i < settings->measures.count; i++)
+    if (!add_expression(&observer->measures, "--mean", settings->measures.items[i].program, error))
+      return false;
+  return true;
+}
+
+static void free_expressions(Expressions *expressions) {
+  for (size_t i = 0; i < expressions->count; i++)
+    expression_free(expressions->items[i]);
+  free((void *)expressions->items);
+}
+
+void observer_free(Observer *observer) {
+  free_expressions(&observer->definitions);
+  free_expressions(&observer->by);
+  free_expressions(&observer->measures);
+  json_parser_free(observer->parser);
+  buffer_free(&observer->spare);
+  free(observer->batch.results.items);
+  free(observer->batch.preds.items);
+  free(observer->batch.numbers.items);
+  free(observer->batch.inputs.items);
+  buffer_free(&observer->batch.text);
+}
+
+static Piece keep(Batch *batch, Span text) {
+  const Piece piece = {batch->text.length, text.length};
+  buffer_add(&batch->text, text);
+  return piece;
+}
+
+// Byte 0xFF is in no JSON text, so it parts the fields unambiguously.
+static Piece campaign_key(Batch *batch, const RecordParts *parts) {
+  const Json *const fields[] = {parts->experiment, parts->version, parts->spec, parts->campaign};
+  const size_t start = batch->text.length;
+  for (size_t i = 0; i < LENGTH(fields); i++) {
+    if (fields[i]) {
+      buffer_add(&batch->text, fields[i]->text);
+      buffer_add_char(&batch->text, (char)fields[i]->type);
+    }
+    buffer_add_char(&batch->text, '\xFF');
+  }
+  return (Piece){start, batch->text.length - start};
+}
+
+// One text for each value: 1, 1.0 and 1e0 are one group, and a 64-bit integer keeps its digits.
+static void put_canonical(Buffer *out, const Json *value) {
+  int64_t integer;
+  uint64_t large;
+  double number;
+  if (value->type == JSON_STRING)
+    put_string(out, NULL, value->text);
+  else if (json_integer(value, &integer))
+    put_integer(out, NULL, integer);
+  else if (json_unsigned(value, &large))
+    put_unsigned(out, NULL, large);
+  else if (json_number(value, &number))
+    put_number(out, NULL, number);
+  else
+    put_raw(out, NULL, value->text);
+}
+
+static bool observe_group(Observer *observer, const Line *line, Error *error) {
+  if (line->seen->errored && observer->settings->by_reads_output) {
+    line->seen->unplaced = true;
+    return true;
+  }
+  Buffer *const key = &observer->spare;
+  key->length = 0;
+  if (observer->by.count > 1)
+    put_array(key, NULL);
+  for (size_t i = 0; i < observer->by.count; i++) {
+    Json value;
+    const Yield yield = expression_run(observer->by.items[i], line->record, &line->parts, &value);
+    if (yield == YIELD_RAISED && line->seen->errored) {
+      line->seen->unplaced = true;
+      return true;
+    }
+    if (yield != YIELD_VALUE)
+      return FAIL(error, "--by \"%s\": %.*s", observer->settings->by.items[i],
+                  SPAN_ARGS(value.text));
+    put_canonical(key, &value);
+  }
+  if (observer->by.count > 1)
+    end_array(key);
+  line->seen->group = keep(&observer->batch, buffer_span(key));
+  return true;
+}
+
+static bool is_wanted(const Settings *settings, Span name) {
+  for (size_t i = 0; i < settings->definitions.count; i++)
+    if (span_equal(settings->definitions.items[i].name, name))
+      return false;
+  for (size_t i = 0; i < settings->only.count; i++)
+    if (span_is(name, settings->only.items[i]))
+      return true;
+  for (size_t i = 0; i < settings->claims.count; i++)
+    if (span_equal(settings->claims.items[i].pred, name))
+      return true;
+  return settings->only.count == 0;
+}
+
+static Outcome outcome_of(const Json *value) {
+  if (!json_is_boolean(value))
+    return OUTCOME_UNKNOWN;
+  return value->type == JSON_TRUE ? OUTCOME_YES : OUTCOME_NO;
+}
+
+static void read_flags(SeenPred *pred, const Json *flags) {
+  if (!json_is(flags, JSON_ARRAY) || pred->outcome != OUTCOME_YES)
+    return;
+  JSON_EACH(flag, flags) {
+    pred->vacuous |= span_is(json_string(flag), "vacuous");
+    pred->truncated |= span_is(json_string(flag), "truncated");
+  }
+}
+
+static bool observe_own_preds(Observer *observer, const Line *line, Error *error) {
+  const Json *const flags = json_get(line->parts.output, "flags");
+  JSON_EACH(value, line->parts.preds) {
+    if (!is_wanted(observer->settings, value->key))
+      continue;
+    if (!json_is_boolean(value) && value->type != JSON_NULL)
+      return FAIL(error, "pred \"%.*s\" is %s, not true or false", SPAN_ARGS(value->key),
+                  json_type_name(value));
+    SeenPred pred = {.name = keep(&observer->batch, value->key), .outcome = outcome_of(value)};
+    read_flags(&pred, json_find(flags, value->key));
+    PUSH(observer->batch.preds, pred);
+  }
+  return true;
+}
+
+static bool observe_defined_preds(Observer *observer, const Line *line, Error *error) {
+  for (size_t i = 0; i < observer->definitions.count; i++) {
+    const Span name = observer->settings->definitions.items[i].name;
+    Json value;
+    const Yield yield =
+        expression_run(observer->definitions.items[i], line->record, &line->parts, &value);
+    if (yield == YIELD_SEVERAL)
+      return FAIL(error, "--pred %.*s: %.*s", SPAN_ARGS(name), SPAN_ARGS(value.text));
+    if (yield == YIELD_VALUE && !json_is_boolean(&value) && value.type != JSON_NULL)
+      return FAIL(error, "--pred %.*s gives %s, not true or false", SPAN_ARGS(name),
+                  json_type_name(&value));
+    SeenPred pred = {.name = keep(&observer->batch, name), .outcome = outcome_of(&value)};
+    if (yield == YIELD_RAISED)
+      pred.problem = keep(&observer->batch, value.text);
+    PUSH(observer->batch.preds, pred);
+  }
+  return true;
+}
+
+static bool observe_number(Observer *observer, const Line *line, size_t index, Error *error) {
+  const Measure *const measure = &observer->settings->measures.items[index];
+  Json value;
+  const Yield yield =
+      expression_run(observer->measures.items[index], line->record, &line->parts, &value);
+  if (yield == YIELD_SEVERAL)
+    return FAIL(error, "--mean \"%s\": %.*s", measure->program, SPAN_ARGS(value.text));
+  SeenNumber number = {.value = NAN};
+  if (yield == YIELD_RAISED)
+    number.problem = keep(&observer->batch, value.text);
+  else if (value.type != JSON_NULL && !json_number(&value, &number.value))
+    return FAIL(error, "--mean \"%s\" gives %s, not a number", measure->program,
+                json_type_name(&value));
+  if (measure->bounded && (number.value < measure->range.lo || number.value > measure->range.hi))
+    return FAIL(error, "--mean \"%s\" gives %.*s, which is outside --range %s", measure->program,
+                SPAN_ARGS(value.text), observer->settings->ranges.items[index]);
+  if (isinf(number.value))
+    number = (SeenNumber){NAN, keep(&observer->batch, span_of("it is infinite"))};
+  PUSH(observer->batch.numbers, number);
+  return true;
+}
+
+static void observe_inputs(Observer *observer, const Json *sample) {
+  if (!json_is(sample, JSON_OBJECT))
+    return;
+  JSON_EACH(value, sample) {
+    SeenInput input = {.name = keep(&observer->batch, value->key)};
+    if (value->type != JSON_NUMBER || !number_parse(value->text, &input.number) ||
+        !isfinite(input.number)) {
+      observer->spare.length = 0;
+      put_json(&observer->spare, NULL, value);
+      input.number = NAN;
+      input.level = keep(&observer->batch, buffer_span(&observer->spare));
+    }
+    PUSH(observer->batch.inputs, input);
+  }
+}
+
+static bool observe_output(Observer *observer, const Line *line, Error *error) {
+  if (!observe_own_preds(observer, line, error) || !observe_defined_preds(observer, line, error))
+    return false;
+  for (size_t i = 0; i < observer->measures.count; i++)
+    if (!observe_number(observer, line, i, error))
+      return false;
+  return true;
+}
+
+static bool observe_result(Observer *observer, const Line *line, Error *error) {
+  Batch *const batch = &observer->batch;
+  const RecordParts *const parts = &line->parts;
+  Observation *const seen = line->seen;
+  seen->campaign = campaign_key(batch, parts);
+  seen->has_id = json_unsigned(parts->id, &seen->id);
+  seen->has_planned = json_unsigned(parts->of, &seen->planned);
+  seen->errored = parts->error != NULL;
+  seen->first_pred = batch->preds.count;
+  seen->first_number = batch->numbers.count;
+  seen->first_input = batch->inputs.count;
+  if (parts->error)
+    seen->error_kind = keep(batch, parts->error->key);
+  else if (!observe_output(observer, line, error))
+    return false;
+  if (observer->settings->why)
+    observe_inputs(observer, parts->sample);
+  seen->pred_count = batch->preds.count - seen->first_pred;
+  seen->input_count = batch->inputs.count - seen->first_input;
+  return observer->by.count == 0 || observe_group(observer, line, error);
+}
+
+// Other commands' records, such as roy-ltl's violations, may lie among results.
+static bool pass_over(Batch *batch, const RecordParts *parts, Error *error) {
+  const Span kind = json_string(parts->kind);
+  if (parts->run || span_is(kind, "job"))
+    return FAIL(error, "this is a job, not a result; run it through roy-exec first");
+  if (kind.length == 0 || span_is(kind, "result"))
+    return FAIL(error, "not a result: it needs the objects \"input\" and \"status\"");
+  batch->other_records++;
+  return true;
+}
+
+static bool observe_line(Observer *observer, Span text, Error *error) {
+  Batch *const batch = &observer->batch;
+  const Json *const record = json_parse(observer->parser, text, error);
+  if (!record)
+    return false;
+  RESERVE(batch->results, batch->results.count + 1);
+  const Line line = {record, record_parts(record), &batch->results.items[batch->results.count]};
+  if (!record_is_result(&line.parts))
+    return pass_over(batch, &line.parts, error);
+  *line.seen = (Observation){.line = text, .line_number = batch->lines};
+  if (!result_check(&line.parts, error) || !observe_result(observer, &line, error))
+    return false;
+  batch->results.count++;
+  return true;
+}
+
+void observe_block(Observer *observer, Span block) {
+  Batch *const batch = &observer->batch;
+  batch->results.count = batch->preds.count = batch->numbers.count = batch->inputs.count = 0;
+  batch->text.length = batch->lines = batch->other_records = 0;
+  batch->failed = false;
+  while (block.length && !batch->failed) {
+    const Span line = block_take_line(&block);
+    batch->lines++;
+    if (span_trim(line).length)
+      batch->failed = !observe_line(observer, line, &batch->error);
+  }
+}
