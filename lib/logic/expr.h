@@ -94,6 +94,7 @@ struct Expr {
   ExprKind kind;
   bool quoted;        // a name in double quotes: in PRISM, a label
   bool parenthesized; // `source` leaves the parentheses out
+  bool inverted;      // the node means the opposite of its `source`
   bool temporal;      // this node or one below is of a kind from EXPR_NEXT on
   uint32_t depth, size;
   size_t count;

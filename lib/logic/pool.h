@@ -12,10 +12,13 @@ typedef struct {
 
   // The compilation under way, which resolvers may re-enter.
   size_t depth, steps;
+  bool located; // its error has a place already
 } Pool;
 
 // Zeroed, and aligned for any type.
 void *pool_allocate(Pool *pool, size_t size) __attribute__((returns_nonnull));
+
+void *pool_copy(Pool *pool, const void *items, size_t size) __attribute__((returns_nonnull));
 
 // A copy with a NUL after it.
 Span pool_keep(Pool *pool, Span text);

@@ -67,7 +67,7 @@ struct Term {
   Type type;
   uint32_t slot;
   uint32_t count;
-  int64_t low, high; // also the range that integer arithmetic must stay in
+  int64_t low, high;    // also the range that integer arithmetic must stay in
   const Term *operands; // side by side, for the cache's sake
   union {
     double number;
@@ -102,6 +102,9 @@ struct Scope {
 
   // Integer arithmetic has 32 bits, as in PRISM and TChecker. Otherwise it goes up to 2^53.
   bool narrow;
+
+  // All arithmetic is real, floor and ceil too, so that nothing is a fault.
+  bool real;
 };
 
 const Term *term_compile(const Scope *scope, const Expr *expr, Error *error);
@@ -112,6 +115,8 @@ const Term *term_compile_as(const Scope *scope, const Expr *expr, Type type, Err
 // Also requires a constant.
 bool term_compile_constant(const Scope *scope, const Expr *expr, Type type, double *value,
                            Error *error);
+
+bool term_is_function(Span name);
 
 // For resolvers: sets the message for a name, call or operator that means nothing here.
 void term_unknown(const Expr *expr, Error *error);
