@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What every command has in common.
+# shellcheck disable=SC2317,SC2154 # checks are called by name; bats sets stderr_lines
 load common
 
 each_command() {

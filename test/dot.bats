@@ -19,7 +19,7 @@ print(json.dumps([text.text for text in xml.parse("out.svg").iterfind(".//{*}tex
 }
 
 @test "control characters are spelt out, a newline breaks the line, and a huge label is cut" {
-  echo '{"kind":"node","id":"a\u001b[2J\nb"}' | drawn | holds '.[0] == ["a\\x1b[2J", "b"]'
+  printf '%s\n' '{"kind":"node","id":"a\u001b[2J\nb"}' | drawn | holds '.[0] == ["a\\x1b[2J", "b"]'
   jq -nc '{kind: "node", id: ("é" * 20000)}' | drawn | holds '.[0][0] | length == 1003'
 }
 

@@ -14,17 +14,10 @@ typedef struct {
   void *states[VIEW_COUNT];
 } Gathering;
 
-static bool is_listed(const char *list, Span kind) {
-  for (Span rest = span_of(list); rest.length;)
-    if (span_equal(span_cut(&rest, ' '), kind))
-      return true;
-  return false;
-}
-
 // Rows may have a column called "kind", but then they have a time as well.
 static bool claims(const Json *first) {
   const Span kind = json_string(json_get(first, "kind"));
-  return is_listed(traces_view.kinds, kind) ||
+  return span_is_among(kind, traces_view.kinds) ||
          (kind.length && !json_get(first, "time") && !json_get(first, "t"));
 }
 
@@ -35,7 +28,7 @@ static bool take_record(void *context, const Json *record, const char *file, uin
   const Span kind = record_is_result(&parts) ? span_of("result") : json_string(parts.kind);
   for (int i = 0; i < VIEW_COUNT; i++)
     if ((gathering->view == VIEW_AUTO || gathering->view == i) &&
-        is_listed(views[i]->kinds, kind) &&
+        span_is_among(kind, views[i]->kinds) &&
         !views[i]->take(gathering->states[i], gathering->choices, record, error)) {
       error_locate(error, file, line);
       return false;

@@ -33,7 +33,7 @@ static inline bool json_is_boolean(const Json *value) {
 }
 
 static inline const Json *json_find(const Json *object, Span key) {
-  if (json_is(object, JSON_OBJECT))
+  if (object && object->type == JSON_OBJECT)
     JSON_EACH(member, object)
       if (span_equal(member->key, key))
         return member;

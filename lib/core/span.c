@@ -11,6 +11,13 @@ bool span_is_caseless(Span span, const char *text) {
          (span.length == 0 || strncasecmp(span.text, text, span.length) == 0);
 }
 
+bool span_is_among(Span span, const char *words) {
+  for (Span rest = span_of(words); rest.length;)
+    if (span_equal(span_cut(&rest, ' '), span))
+      return true;
+  return false;
+}
+
 bool span_starts_with(Span span, const char *prefix) {
   const size_t length = strlen(prefix);
   return span.length >= length && span_is((Span){span.text, length}, prefix);

@@ -27,6 +27,10 @@ static inline bool span_equal(Span a, Span b) {
 static inline bool span_is(Span span, const char *text) { return span_equal(span, span_of(text)); }
 
 bool span_is_caseless(Span span, const char *text);
+
+// Whether it is one of the words, which spaces separate.
+bool span_is_among(Span span, const char *words);
+
 bool span_starts_with(Span span, const char *prefix);
 bool span_ends_with(Span span, const char *suffix);
 int span_compare(Span a, Span b);

@@ -151,10 +151,7 @@ static void named_character(void *context, const char *name, int is_parameter) {
       "larr rarr harr uarr darr rArr infin times divide plusmn minus middot deg micro sum and or "
       "not isin cap cup empty prime hellip ndash mdash eacute egrave agrave auml ouml uuml szlig";
   Rewriter *const rewriter = context;
-  bool is_known = false;
-  for (Span rest = span_of(known); rest.length;)
-    is_known |= span_is(span_cut(&rest, ' '), name);
-  rewriter->bad |= is_parameter || !is_known;
+  rewriter->bad |= is_parameter || !span_is_among(span_of(name), known);
   if (admit_text(rewriter))
     buffer_printf(rewriter->out, "&%s;", name);
 }

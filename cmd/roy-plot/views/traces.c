@@ -118,12 +118,7 @@ static void draw_column(const Traces *traces, const Choices *choices, Span colum
 
 // What roy-ast and roy-sim add to a run's own columns.
 static bool is_bookkeeping(Span column) {
-  static const char *const names[] = {"seed", "event",  "logprob", "reward",
-                                      "step", "action", "deadlock"};
-  for (size_t i = 0; i < LENGTH(names); i++)
-    if (span_is(column, names[i]))
-      return true;
-  return false;
+  return span_is_among(column, "seed event logprob reward step action deadlock");
 }
 
 // The numeric columns that vary or, failing that, all of them.
