@@ -144,7 +144,8 @@ static LineVerdict read_replies(Batch *batch, Error *problem) {
 // Waking for every line would cost more than the lines do, so let some gather.
 static void nap(const Batch *batch) {
   const size_t due = batch->count - batch->answered;
-  const double seconds = fmin(0.75 * batch->worker->pace * (double)due, LONGEST_NAP_SECONDS);
+  const double longest = batch->settings->in_rounds ? SHORTEST_NAP_SECONDS : LONGEST_NAP_SECONDS;
+  const double seconds = fmin(0.75 * batch->worker->pace * (double)due, longest);
   if (due > 2 && seconds >= SHORTEST_NAP_SECONDS)
     nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, NULL);
 }

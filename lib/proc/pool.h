@@ -32,6 +32,7 @@ typedef struct {
   size_t slots;
   size_t data_size;
   void *context;
+  bool in_rounds; // the caller adds no more until it has every answer, so delays cannot overlap
 
   // Reads a persistent program's reply, an object, into task->answer. False makes it bad output,
   // with the error as its message. When a task runs again, so does this: overwrite, do not append.
