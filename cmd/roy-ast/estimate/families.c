@@ -1,0 +1,37 @@
+#include "families.h"
+
+#include "stats/distribution.h"
+
+#include <math.h>
+
+static const double LEAST_FAMILIES = 5;
+
+// A run that misses the rare large families comes out both too low and too sure of itself. Without
+// this margin, 95% intervals held the truth about 94% of the time on problems with known answers.
+static const double MARGIN = 1.15;
+
+void families_add(Families *families, uint64_t root) {
+  const size_t family = root % MOST_FAMILIES;
+  while (families->count <= family)
+    PUSH(*families, 0);
+  families->items[family]++;
+}
+
+Passage families_passage(const Families *families, double p) {
+  double sum = 0;
+  double squares = 0;
+  for (size_t i = 0; i < families->count; i++) {
+    const double size = (double)families->items[i];
+    sum += size;
+    squares += size * size;
+  }
+  return (Passage){p, sqrt(squares) / sum, sum * sum / squares};
+}
+
+bool passage_trusted(Passage passage) { return passage.families >= LEAST_FAMILIES; }
+
+Interval passage_interval(Passage passage, double confidence) {
+  const double quantile = student_quantile((1 + confidence) / 2, passage.families - 1);
+  const double reach = MARGIN * quantile * passage.relative_error;
+  return (Interval){passage.p * exp(-reach), fmin(1, passage.p * exp(reach))};
+}

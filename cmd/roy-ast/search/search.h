@@ -1,0 +1,17 @@
+// The search methods. Each runs until the runner stops it or its iterations are done, and leaves
+// what it found in the runner's best paths.
+#ifndef ROY_AST_SEARCH_H
+#define ROY_AST_SEARCH_H
+
+#include "../runner.h"
+
+// Makes the next batch, of plain requests, and takes its size off *iterations.
+void search_next_batch(const Runner *runner, uint64_t *iterations, Episodes *batch);
+
+// Plain samples.
+void search_random(Runner *runner, uint64_t iterations);
+
+// The default: annealing over seed lists, together with an archive of promising prefixes.
+void search_hybrid(Runner *runner, uint64_t iterations);
+
+#endif
