@@ -271,9 +271,9 @@ blames() {
 }
 
 @test "text and CSV are views of the same paths" {
-  roy-ast --top 2 --budget 1e4 --seed 1 --format text --lib walk1d.so >text
-  contains "$(head -n 2 text | tr -s ' \n' ' ')" 'rank event reward steps seeds 1 yes -12.'
-  contains "$(tail -n 1 text)" 'steps, --seed 1'
+  roy-ast --top 2 --budget 1e4 --seed 1 --format text --lib walk1d.so >table
+  contains "$(head -n 2 table | tr -s ' \n' ' ')" 'rank event reward steps seeds 1 yes -12.'
+  contains "$(tail -n 1 table)" 'steps, --seed 1'
   same "$(roy-ast --top 1 --budget 1e4 --seed 1 --format csv --lib walk1d.so | cut -d , -f 3 | tail -n 1)" \
     "$(roy-ast --top 1 --budget 1e4 --seed 1 --lib walk1d.so | grep -oP '"reward":\K[^,]*')"
 }

@@ -135,7 +135,8 @@ static void advance(Runner *runner, Episode *episode) {
 
 static void run_wave(Runner *runner, Side side) {
   Simulator *const simulator = runner->simulators[side];
-  const Request request = {runner->wave.items, runner->wave.count, side, runner->replaying};
+  const Request request = {runner->wave.items, runner->wave.count, side, runner->replaying,
+                           &runner->meanwhile};
   Episode *culprit = NULL;
   Error error;
   const SimulationStatus status = simulator->run(simulator, &request, &culprit, &error);

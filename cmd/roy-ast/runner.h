@@ -30,6 +30,8 @@ typedef struct {
   bool replaying;   // ask for states, and always run both simulators
   Best best;        // of size 0 to keep none
 
+  Errand meanwhile; // may be set before each runner_run, which does it unless it stops
+
   Stop stop;
   Error error;   // why, from STOP_FAULT on
   Seeds culprit; // the seeds that caused it, if any did

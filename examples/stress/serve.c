@@ -27,7 +27,7 @@ static void write_number(double number) {
     scale *= 10;
   char text[32] = {[27] = 'e', '-', (char)('0' + exponent / 10), (char)('0' + exponent % 10)};
   char *start = text + 27;
-  for (long long digits = llrintl(fabs(number) * scale); digits; digits /= 10)
+  for (uint64_t digits = (uint64_t)llrintl(fabs(number) * scale); digits; digits /= 10)
     *--start = (char)('0' + digits % 10);
   if (number < 0)
     *--start = '-';

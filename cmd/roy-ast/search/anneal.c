@@ -19,7 +19,9 @@ static void restart(Annealer *annealer, size_t index, Archive *archive, Random *
   const double price = terrain_price(terrain);
   const bool polishing = index == 0;
   Chain *const chain = &annealer->chains[index];
-  *chain = (Chain){.seeds = chain->seeds, .heat = sqrt(price) * (polishing ? 0.01 : 0.09)};
+  *chain = (Chain){.seeds = chain->seeds,
+                   .life = chain->life + 1,
+                   .heat = sqrt(price) * (polishing ? 0.01 : 0.09)};
   chain->weight = 3 * price * exp2(2 * random_unit(random) - 1);
   chain->seeking = random_unit(random) < (terrain->record_fails ? 0.25 : 0.75);
   chain->lifetime = choose_lifetime(annealer, polishing, random);
@@ -29,70 +31,66 @@ static void restart(Annealer *annealer, size_t index, Archive *archive, Random *
 }
 
 void annealer_prepare(Annealer *annealer, Archive *archive, Random *random) {
-  annealer->attempts.count = 0;
   for (size_t i = 0; i < CHAINS; i++)
     if (annealer->chains[i].age >= annealer->chains[i].lifetime)
       restart(annealer, i, archive, random);
 }
 
-void annealer_propose(Annealer *annealer, Random *random, Episode *episode) {
-  const Chain *const chain = &annealer->chains[annealer->proposed++ % CHAINS];
-  Attempt attempt = {0, chain->event, chain->logprob, chain->dist};
-  if (chain->measured)
-    attempt.edits = editor_edit(&annealer->editor, &chain->seeds, random, &episode->seeds);
-  else
+Attempt annealer_propose(Annealer *annealer, Random *random, Episode *episode) {
+  const size_t index = annealer->proposed++ % CHAINS;
+  const Chain *const chain = &annealer->chains[index];
+  Attempt attempt = {.chain = index, .life = chain->life, .standing = chain->standing};
+  if (!chain->measured) {
     episode_start(episode, chain->seeds.items, chain->seeds.count);
-  PUSH(annealer->attempts, attempt);
-  // Steps far beyond the chain's own length seldom help, and are most of the cost.
-  if (chain->measured && random_below(random, 24))
+    return attempt;
+  }
+  attempt.edits = editor_edit(&annealer->editor, &chain->seeds, random, &episode->seeds);
+  // Steps far beyond the chain's own length seldom help, and would be most of the cost.
+  if (annealer->proposed % 23)
     episode->limit = chain->seeds.count + 2 + chain->seeds.count / 4;
+  return attempt;
 }
 
-static double cost(const Chain *chain, const Terrain *terrain, bool event, double logprob,
-                   double dist) {
-  const double miss = event ? 0 : LEAST_MISS + terrain_gap(terrain, dist);
-  return chain->weight * miss - (chain->seeking ? 0 : logprob);
+static double cost(const Chain *chain, const Terrain *terrain, Standing standing) {
+  const double miss = standing.event ? 0 : LEAST_MISS + terrain_gap(terrain, standing.dist);
+  return chain->weight * miss - (chain->seeking ? 0 : standing.logprob);
 }
 
-static bool accepts(const Chain *chain, const Terrain *terrain, Random *random,
-                    const Episode *episode, double logprob) {
-  if (!chain->measured)
-    return true;
-  const double now = cost(chain, terrain, chain->event, chain->logprob, chain->dist);
-  const double next = cost(chain, terrain, episode->event, logprob, episode->closest);
-  if (next <= now)
+static bool accepts(const Chain *chain, double now, double next, Random *random) {
+  if (!chain->measured || next <= now)
     return true;
   const double youth = 1 - (double)chain->age / (double)chain->lifetime;
   const double temperature = chain->heat * youth * youth;
-  return next - now < temperature * random_exponential(random);
+  return next - now < 20 * temperature && next - now < temperature * random_exponential(random);
 }
 
-void annealer_absorb(Annealer *annealer, Random *random, const Episode *episode) {
+void annealer_absorb(Annealer *annealer, const Attempt *attempt, const Episode *episode,
+                     Random *random) {
   const Terrain *const terrain = annealer->terrain;
-  const Attempt attempt =
-      annealer->attempts
-          .items[annealer->attempts.count - (annealer->proposed - annealer->absorbed)];
-  Chain *const chain = &annealer->chains[annealer->absorbed++ % CHAINS];
-  const double logprob = episode->event ? episode->logprob : episode->closest_logprob;
-  const double gain = cost(chain, terrain, attempt.event, attempt.logprob, attempt.dist) -
-                      cost(chain, terrain, episode->event, logprob, episode->closest);
-  editor_learn(&annealer->editor, attempt.edits, gain > 1e-9);
-  if (accepts(chain, annealer->terrain, random, episode, logprob)) {
+  Chain *const chain = &annealer->chains[attempt->chain];
+  if (attempt->life != chain->life)
+    return;
+  const Standing standing = {episode->event,
+                             episode->event ? episode->logprob : episode->closest_logprob,
+                             episode->closest};
+  const double next = cost(chain, terrain, standing);
+  editor_learn(&annealer->editor, attempt->edits,
+               next < cost(chain, terrain, attempt->standing) - 1e-9);
+  if (accepts(chain, cost(chain, terrain, chain->standing), next, random)) {
     seeds_assign(&chain->seeds, episode->seeds.items,
                  episode->event ? episode->seeds.count : episode->closest_steps);
     chain->measured = true;
-    chain->event = episode->event;
-    chain->logprob = logprob;
-    chain->dist = episode->closest;
+    chain->standing = standing;
     chain->seeking &= !episode->event;
   }
+  if (chain->age == chain->lifetime)
+    return;
   chain->age++;
   const double rate = WEIGHT_RANGE / (double)chain->lifetime;
-  chain->weight *= chain->event ? 1 / (1 + rate / 2) : 1 + rate;
+  chain->weight *= chain->standing.event ? 1 / (1 + rate / 2) : 1 + rate;
 }
 
 void annealer_free(Annealer *annealer) {
   for (size_t i = 0; i < CHAINS; i++)
     free(annealer->chains[i].seeds.items);
-  free(annealer->attempts.items);
 }

@@ -10,21 +10,30 @@
 // The first polishes the best path, in short cool lives; the other starts afresh each time.
 enum { CHAINS = 2 };
 
+// How a run stood at the event, or at its closest approach.
+typedef struct {
+  bool event;
+  double logprob, dist;
+} Standing;
+
 typedef struct {
   Seeds seeds; // up to the event, or the closest approach
-  bool measured, event;
-  double logprob, dist;
+  bool measured;
+  Standing standing;
 
   double weight;          // the logprob that it would give to close the whole gap
   bool seeking;           // cares for nothing but distance, until its first failure
   double heat;            // its temperature at birth
   uint64_t age, lifetime; // in proposals
+  uint64_t life;          // how often it has started
 } Chain;
 
+// What a proposal was made from.
 typedef struct {
+  size_t chain;
+  uint64_t life;
   Edits edits;
-  bool event; // of the chain as it was, like the next two
-  double logprob, dist;
+  Standing standing;
 } Attempt;
 
 // Set `terrain`, which is borrowed, and leave the rest zero.
@@ -32,16 +41,15 @@ typedef struct {
   const Terrain *terrain;
   Chain chains[CHAINS];
   Editor editor;
-  uint64_t proposed, absorbed;
-  ARRAY(Attempt) attempts; // of the present batch
+  uint64_t proposed;
 } Annealer;
 
 // Call before each batch.
 void annealer_prepare(Annealer *annealer, Archive *archive, Random *random);
 
-// Absorb the episodes in the order in which they were proposed.
-void annealer_propose(Annealer *annealer, Random *random, Episode *episode);
-void annealer_absorb(Annealer *annealer, Random *random, const Episode *episode);
+Attempt annealer_propose(Annealer *annealer, Random *random, Episode *episode);
+void annealer_absorb(Annealer *annealer, const Attempt *attempt, const Episode *episode,
+                     Random *random);
 
 void annealer_free(Annealer *annealer);
 

@@ -7,17 +7,29 @@
 
 typedef enum { SOURCE_PLAIN, SOURCE_ARCHIVE, SOURCE_ANNEALER } Source;
 
-enum { OPENING_SAMPLES = 8 };
+enum { OPENING_SAMPLES = 8, OVERLAP_AFTER = 10000 };
 static const double PLAIN_SHARE = 0.04;
 static const double LEAST_SHARE = 0.2;
 static const double CREDIT_DECAY = 0.85;
 
 typedef struct {
+  Source source;
+  Attempt attempt;
+} Origin;
+
+typedef struct {
+  Episodes episodes;
+  ARRAY(Origin) origins;
+} Round;
+
+typedef struct {
+  Runner *runner;
+  uint64_t iterations; // left
   Random random;
   Terrain terrain;
   Archive *archive;
   Annealer annealer;
-  ARRAY(Source) sources; // of the episodes in the batch
+  Round running, idle;
 
   // The annealer needs a seed to mean much the same wherever it stands, and the archive does not.
   // Whichever has lately set the records gets more of the work.
@@ -41,52 +53,95 @@ void search_random(Runner *runner, uint64_t iterations) {
 }
 
 static Source choose_source(Hybrid *hybrid) {
-  if (hybrid->terrain.episodes < OPENING_SAMPLES || random_unit(&hybrid->random) < PLAIN_SHARE)
+  const double draw = (random_unit(&hybrid->random) - PLAIN_SHARE) / (1 - PLAIN_SHARE);
+  if (hybrid->terrain.episodes < OPENING_SAMPLES || draw < 0)
     return SOURCE_PLAIN;
   const double share = LEAST_SHARE + (1 - 2 * LEAST_SHARE) * hybrid->annealer_credit;
-  return random_unit(&hybrid->random) < share ? SOURCE_ANNEALER : SOURCE_ARCHIVE;
+  return draw < share ? SOURCE_ANNEALER : SOURCE_ARCHIVE;
 }
 
-static void propose(Hybrid *hybrid, Episodes *batch) {
-  RESERVE(hybrid->sources, batch->count);
+static void propose(Hybrid *hybrid, Round *round) {
+  search_next_batch(hybrid->runner, &hybrid->iterations, &round->episodes);
+  RESERVE(round->origins, round->episodes.count);
   archive_prepare(hybrid->archive);
   annealer_prepare(&hybrid->annealer, hybrid->archive, &hybrid->random);
-  for (size_t i = 0; i < batch->count; i++) {
-    const Source source = choose_source(hybrid);
-    hybrid->sources.items[i] = source;
-    if (source == SOURCE_ARCHIVE)
-      archive_propose(hybrid->archive, &hybrid->random, &batch->items[i]);
-    else if (source == SOURCE_ANNEALER)
-      annealer_propose(&hybrid->annealer, &hybrid->random, &batch->items[i]);
+  for (size_t i = 0; i < round->episodes.count; i++) {
+    Episode *const episode = &round->episodes.items[i];
+    Origin *const origin = &round->origins.items[i];
+    origin->source = choose_source(hybrid);
+    if (origin->source == SOURCE_ARCHIVE)
+      archive_propose(hybrid->archive, &hybrid->random, episode);
+    else if (origin->source == SOURCE_ANNEALER)
+      origin->attempt = annealer_propose(&hybrid->annealer, &hybrid->random, episode);
   }
 }
 
-static void absorb(Hybrid *hybrid, const Episode *episode, Source source) {
-  if (terrain_observe(&hybrid->terrain, episode) && source != SOURCE_PLAIN)
+static void absorb(Hybrid *hybrid, const Episode *episode, const Origin *origin) {
+  const bool annealed = origin->source == SOURCE_ANNEALER;
+  if (terrain_observe(&hybrid->terrain, episode) && origin->source != SOURCE_PLAIN)
     hybrid->annealer_credit =
-        CREDIT_DECAY * hybrid->annealer_credit + (1 - CREDIT_DECAY) * (source == SOURCE_ANNEALER);
+        CREDIT_DECAY * hybrid->annealer_credit + (1 - CREDIT_DECAY) * annealed;
   archive_absorb(hybrid->archive, episode);
-  if (source == SOURCE_ANNEALER)
-    annealer_absorb(&hybrid->annealer, &hybrid->random, episode);
+  if (annealed)
+    annealer_absorb(&hybrid->annealer, &origin->attempt, episode, &hybrid->random);
+}
+
+// Learns from the idle round's last episodes, and makes its next.
+static void renew_idle_round(void *context) {
+  Hybrid *const hybrid = context;
+  Round *const round = &hybrid->idle;
+  for (size_t i = 0; i < round->episodes.count; i++)
+    absorb(hybrid, &round->episodes.items[i], &round->origins.items[i]);
+  propose(hybrid, round);
+}
+
+static void swap_rounds(Hybrid *hybrid) {
+  const Round held = hybrid->running;
+  hybrid->running = hybrid->idle;
+  hybrid->idle = held;
+}
+
+static bool run_round(Hybrid *hybrid) {
+  const Episodes *const episodes = &hybrid->running.episodes;
+  return episodes->count && runner_run(hybrid->runner, episodes->items, episodes->count);
+}
+
+// At first each round waits for the one before. Later, when each teaches little, one is prepared
+// while another runs.
+static void run_rounds(Hybrid *hybrid) {
+  for (;;) {
+    renew_idle_round(hybrid);
+    swap_rounds(hybrid);
+    if (hybrid->runner->episodes >= OVERLAP_AFTER)
+      break;
+    if (!run_round(hybrid))
+      return;
+    swap_rounds(hybrid);
+  }
+  for (;; swap_rounds(hybrid)) {
+    hybrid->runner->meanwhile = (Errand){renew_idle_round, hybrid};
+    if (!run_round(hybrid))
+      break;
+  }
+  hybrid->runner->meanwhile = (Errand){0};
+}
+
+static void round_free(Round *round) {
+  episodes_free(&round->episodes);
+  free(round->origins.items);
 }
 
 void search_hybrid(Runner *runner, uint64_t iterations) {
-  Hybrid hybrid = {.random = random_stream(runner->seed, STREAM_METHOD, 0),
+  Hybrid hybrid = {.runner = runner,
+                   .iterations = iterations,
+                   .random = random_stream(runner->seed, STREAM_METHOD, 0),
                    .terrain = terrain_unknown(),
                    .annealer_credit = 0.5};
   hybrid.archive = archive_new(&hybrid.terrain);
   hybrid.annealer.terrain = &hybrid.terrain;
-  Episodes batch = {0};
-  while (iterations) {
-    search_next_batch(runner, &iterations, &batch);
-    propose(&hybrid, &batch);
-    if (!runner_run(runner, batch.items, batch.count))
-      break;
-    for (size_t i = 0; i < batch.count; i++)
-      absorb(&hybrid, &batch.items[i], hybrid.sources.items[i]);
-  }
-  episodes_free(&batch);
-  free(hybrid.sources.items);
+  run_rounds(&hybrid);
+  round_free(&hybrid.running);
+  round_free(&hybrid.idle);
   annealer_free(&hybrid.annealer);
   archive_free(hybrid.archive);
   terrain_free(&hybrid.terrain);

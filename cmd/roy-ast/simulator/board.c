@@ -1,5 +1,6 @@
 #include "board.h"
 
+#include "core/progress.h"
 #include "roy/simulator.h"
 
 #include <dlfcn.h>
@@ -96,12 +97,14 @@ static void run_episode(Board *board, BoardWorker *self, const Functions *functi
 }
 
 static void run_share(Board *board, BoardWorker *self, const Functions *functions) {
+  const double began = clock_seconds();
   const uint32_t count = board->count;
   const uint32_t chunk = board->chunk;
   for (uint32_t first; (first = atomic_fetch_add(&board->next, chunk)) < count;)
     for (uint32_t i = first; i < first + chunk && i < count; i++)
       run_episode(board, self, functions, i);
   atomic_store_explicit(&self->episode, 0, memory_order_relaxed);
+  atomic_fetch_add(&board->nanoseconds, (unsigned long long)(1e9 * (clock_seconds() - began)));
 }
 
 void board_serve(Board *board, size_t worker, const char *const *words) {

@@ -33,6 +33,7 @@ typedef struct {
   size_t states_length;
   Error error; // from a worker that gave up
   _Alignas(64) atomic_uint next;
+  atomic_ullong nanoseconds; // that the workers were busy for
 
   BoardWorker workers[MAX_LIBRARY_WORKERS];
   BoardEpisode episodes[MAX_BATCH];

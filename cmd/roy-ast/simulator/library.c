@@ -33,7 +33,7 @@ typedef struct {
   Board *board;
   ARRAY(Worker) workers;
   bool loaded;
-  double seconds_per_seed;
+  double seconds_per_seed, errand_seconds; // in the last request
   const BoardWorker *guilty;
 } Library;
 
@@ -166,18 +166,25 @@ static Episode *find_culprit(const Library *library, const Request *request) {
   return episode;
 }
 
+// More workers than it takes to finish with the errand would only take its processor.
+static size_t workers_to_wake(const Library *library, const Request *request, double seeds) {
+  const double slack = WAKE_SECONDS + (request->meanwhile->work ? library->errand_seconds : 0);
+  const double worthwhile = fmax(1, seeds * library->seconds_per_seed / slack);
+  return (size_t)fmin(worthwhile, fmin((double)library->workers.count, (double)request->count));
+}
+
 static SimulationStatus dispatch(Library *library, const Request *request, Error *error) {
-  const double seeds = (double)post_episodes(library->board, request);
-  const double worthwhile = fmax(1, seeds * library->seconds_per_seed / WAKE_SECONDS);
-  const size_t helpers =
-      (size_t)fmin(worthwhile, fmin((double)library->workers.count, (double)request->count));
-  library->board->chunk = (uint32_t)(1 + request->count / (8 * helpers));
+  Board *const board = library->board;
+  const double seeds = (double)post_episodes(board, request);
+  const size_t woken = workers_to_wake(library, request, seeds);
+  board->chunk = (uint32_t)(1 + request->count / (8 * woken));
+  for (size_t i = 0; i < woken; i++)
+    sem_post(&board->start);
   const double began = clock_seconds();
-  for (size_t i = 0; i < helpers; i++)
-    sem_post(&library->board->start);
-  const SimulationStatus status = await_workers(library, helpers, error);
-  const double worked = (clock_seconds() - began - WAKE_SECONDS) * (double)helpers;
-  library->seconds_per_seed = worked / seeds;
+  errand_run(request->meanwhile);
+  library->errand_seconds = clock_seconds() - began;
+  const SimulationStatus status = await_workers(library, woken, error);
+  library->seconds_per_seed = 1e-9 * (double)atomic_exchange(&board->nanoseconds, 0) / seeds;
   return status;
 }
 

@@ -99,6 +99,8 @@ static SimulationStatus run_request(Simulator *simulator, const Request *request
     return SIMULATION_STOPPED;
   for (size_t i = 0; i < request->count; i++)
     submit(protocol, request->episodes[i], request->trace);
+  pool_dispatch(protocol->pool);
+  errand_run(request->meanwhile);
   for (size_t i = 0; i < request->count; i++) {
     Task *task;
     const SimulationStatus status = await_task(protocol, &task, error);

@@ -8,11 +8,26 @@
 // The most episodes, and seeds, in one request. A request for states has one episode.
 enum { MAX_BATCH = 65536, MAX_REQUEST_SEEDS = 1 << 21 };
 
+// Work for roy-ast's own thread while the simulator is busy.
+typedef struct {
+  void (*work)(void *context);
+  void *context;
+} Errand;
+
+// Does the work, if it has not been done.
+static inline void errand_run(Errand *errand) {
+  const Errand due = *errand;
+  errand->work = NULL;
+  if (due.work)
+    due.work(due.context);
+}
+
 typedef struct {
   Episode *const *episodes;
   size_t count;
   Side side;  // which of each episode's runs to fill in
   bool trace; // ask for states
+  Errand *meanwhile;
 } Request;
 
 typedef enum { SIMULATION_FAILED, SIMULATION_STOPPED, SIMULATION_DONE } SimulationStatus;
