@@ -7,8 +7,7 @@
 #include <math.h>
 
 typedef struct {
-  const Json *record;
-  RecordParts parts;
+  const Parsed *parsed;
   Observation *seen;
 } Line;
 
@@ -23,8 +22,30 @@ static bool add_expression(Expressions *expressions, const char *option, const c
   return true;
 }
 
+// Everything that this file reads from a result must be listed here.
+static void want(void *context, const Parsed *parsed, JsonList *wanted) {
+  const Observer *const observer = context;
+  const RecordParts *const parts = &parsed->parts;
+  const Json *const fields[] = {parts->experiment,
+                                parts->version,
+                                parts->spec,
+                                parts->campaign,
+                                parts->of,
+                                parts->id,
+                                parts->preds,
+                                json_get(parts->output, "flags"),
+                                observer->settings->why ? parts->sample : NULL};
+  for (size_t i = 0; i < LENGTH(fields); i++)
+    PUSH(*wanted, fields[i]);
+  const Expressions lists[] = {observer->definitions, observer->by, observer->measures};
+  for (size_t list = 0; list < LENGTH(lists); list++)
+    for (size_t i = 0; i < lists[list].count; i++)
+      expression_want(lists[list].items[i], parsed, wanted);
+}
+
 bool observer_start(Observer *observer, const Settings *settings, Error *error) {
-  *observer = (Observer){.settings = settings, .parser = json_parser_new()};
+  *observer =
+      (Observer){.settings = settings, .parser = json_parser_new(), .shapes = {want, observer}};
   for (size_t i = 0; i < settings->definitions.count; i++)
     if (!add_expression(&observer->definitions, "--pred", settings->definitions.items[i].program,
                         error))
@@ -49,6 +70,7 @@ void observer_free(Observer *observer) {
   free_expressions(&observer->by);
   free_expressions(&observer->measures);
   json_parser_free(observer->parser);
+  shapes_free(&observer->shapes);
   buffer_free(&observer->spare);
   free(observer->batch.results.items);
   free(observer->batch.preds.items);
@@ -69,7 +91,10 @@ static Piece campaign_key(Batch *batch, const RecordParts *parts) {
   const size_t start = batch->text.length;
   for (size_t i = 0; i < LENGTH(fields); i++) {
     if (fields[i]) {
-      buffer_add(&batch->text, fields[i]->text);
+      if (fields[i]->size == 1)
+        buffer_add(&batch->text, fields[i]->text);
+      else
+        put_json(&batch->text, NULL, fields[i]);
       buffer_add_char(&batch->text, (char)fields[i]->type);
     }
     buffer_add_char(&batch->text, '\xFF');
@@ -105,7 +130,7 @@ static bool observe_group(Observer *observer, const Line *line, Error *error) {
     put_array(key, NULL);
   for (size_t i = 0; i < observer->by.count; i++) {
     Json value;
-    const Yield yield = expression_run(observer->by.items[i], line->record, &line->parts, &value);
+    const Yield yield = expression_run(observer->by.items[i], line->parsed, &value);
     if (yield == YIELD_RAISED && line->seen->errored) {
       line->seen->unplaced = true;
       return true;
@@ -150,8 +175,8 @@ static void read_flags(SeenPred *pred, const Json *flags) {
 }
 
 static bool observe_own_preds(Observer *observer, const Line *line, Error *error) {
-  const Json *const flags = json_get(line->parts.output, "flags");
-  JSON_EACH(value, line->parts.preds) {
+  const Json *const flags = json_get(line->parsed->parts.output, "flags");
+  JSON_EACH(value, line->parsed->parts.preds) {
     if (!is_wanted(observer->settings, value->key))
       continue;
     if (!json_is_boolean(value) && value->type != JSON_NULL)
@@ -168,8 +193,7 @@ static bool observe_defined_preds(Observer *observer, const Line *line, Error *e
   for (size_t i = 0; i < observer->definitions.count; i++) {
     const Span name = observer->settings->definitions.items[i].name;
     Json value;
-    const Yield yield =
-        expression_run(observer->definitions.items[i], line->record, &line->parts, &value);
+    const Yield yield = expression_run(observer->definitions.items[i], line->parsed, &value);
     if (yield == YIELD_SEVERAL)
       return FAIL(error, "--pred %.*s: %.*s", SPAN_ARGS(name), SPAN_ARGS(value.text));
     if (yield == YIELD_VALUE && !json_is_boolean(&value) && value.type != JSON_NULL)
@@ -186,8 +210,7 @@ static bool observe_defined_preds(Observer *observer, const Line *line, Error *e
 static bool observe_number(Observer *observer, const Line *line, size_t index, Error *error) {
   const Measure *const measure = &observer->settings->measures.items[index];
   Json value;
-  const Yield yield =
-      expression_run(observer->measures.items[index], line->record, &line->parts, &value);
+  const Yield yield = expression_run(observer->measures.items[index], line->parsed, &value);
   if (yield == YIELD_SEVERAL)
     return FAIL(error, "--mean \"%s\": %.*s", measure->program, SPAN_ARGS(value.text));
   SeenNumber number = {.value = NAN};
@@ -232,7 +255,7 @@ static bool observe_output(Observer *observer, const Line *line, Error *error) {
 
 static bool observe_result(Observer *observer, const Line *line, Error *error) {
   Batch *const batch = &observer->batch;
-  const RecordParts *const parts = &line->parts;
+  const RecordParts *const parts = &line->parsed->parts;
   Observation *const seen = line->seen;
   seen->campaign = campaign_key(batch, parts);
   seen->has_id = json_unsigned(parts->id, &seen->id);
@@ -263,20 +286,35 @@ static bool pass_over(Batch *batch, const RecordParts *parts, Error *error) {
   return true;
 }
 
-static bool observe_line(Observer *observer, Span text, Error *error) {
+static bool add_result(Observer *observer, const Parsed *parsed, Span text, Error *error) {
   Batch *const batch = &observer->batch;
-  const Json *const record = json_parse(observer->parser, text, error);
-  if (!record)
-    return false;
   RESERVE(batch->results, batch->results.count + 1);
-  const Line line = {record, record_parts(record), &batch->results.items[batch->results.count]};
-  if (!record_is_result(&line.parts))
-    return pass_over(batch, &line.parts, error);
+  const Line line = {parsed, &batch->results.items[batch->results.count]};
   *line.seen = (Observation){.line = text, .line_number = batch->lines};
-  if (!result_check(&line.parts, error) || !observe_result(observer, &line, error))
+  if (!observe_result(observer, &line, error))
     return false;
   batch->results.count++;
   return true;
+}
+
+static bool observe_line(Observer *observer, Span *block, Error *error) {
+  Span text;
+  const Parsed *const known = shapes_match(&observer->shapes, block, &text);
+  if (known)
+    return add_result(observer, known, text, error);
+  text = block_take_line(block);
+  if (span_trim(text).length == 0)
+    return true;
+  const Json *const record = json_parse(observer->parser, text, error);
+  if (!record)
+    return false;
+  const Parsed parsed = {record, record_parts(record)};
+  if (!record_is_result(&parsed.parts))
+    return pass_over(&observer->batch, &parsed.parts, error);
+  if (!result_check(&parsed.parts, error))
+    return false;
+  shapes_learn(&observer->shapes, (Span){text.text, (size_t)(block->text - text.text)});
+  return add_result(observer, &parsed, text, error);
 }
 
 void observe_block(Observer *observer, Span block) {
@@ -285,9 +323,7 @@ void observe_block(Observer *observer, Span block) {
   batch->text.length = batch->lines = batch->other_records = 0;
   batch->failed = false;
   while (block.length && !batch->failed) {
-    const Span line = block_take_line(&block);
     batch->lines++;
-    if (span_trim(line).length)
-      batch->failed = !observe_line(observer, line, &batch->error);
+    batch->failed = !observe_line(observer, &block, &batch->error);
   }
 }

@@ -63,6 +63,7 @@ typedef ARRAY(Expression *) Expressions;
 typedef struct {
   const Settings *settings;
   JsonParser *parser;
+  Shapes shapes;
   Expressions definitions, by, measures;
   Buffer spare;
   Batch batch;

@@ -1,6 +1,5 @@
 #include "stats/distribution.h"
 
-#define MATHLIB_STANDALONE
 #include <Rmath.h>
 
 enum { LOWER_TAIL = 1, PLAIN = 0, LOGARITHM = 1 };

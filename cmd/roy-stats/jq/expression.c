@@ -1,19 +1,20 @@
 #include "expression.h"
 
 #include "needs.h"
+#include "short_names.h"
+#include "shortcut.h"
 
 #include "core/number.h"
 
 #include <jq.h>
 #include <math.h>
 
-static const char *const SHORT_NAMES[] = {"sample", "preds", "aux"};
-
 struct Expression {
   const char *program;
+  Shortcut shortcut;
   Needs needs;
   jv *keys; // of the needs
-  bool mentions[LENGTH(SHORT_NAMES)];
+  bool mentions[SHORT_NAME_COUNT];
   jq_state *jq;
   Buffer text;
 };
@@ -47,18 +48,6 @@ static jv whole_value(const Json *value) {
   return value->type == JSON_NULL ? jv_null() : jv_bool(value->type == JSON_TRUE);
 }
 
-// `parts` is NULL below the top of a result.
-static const Json *member_of(const Json *object, const RecordParts *parts, Span key) {
-  const Json *const member = json_find(object, key);
-  if (member || !parts)
-    return member;
-  const Json *const shortened[] = {parts->sample, parts->preds, parts->aux};
-  for (size_t i = 0; i < LENGTH(SHORT_NAMES); i++)
-    if (span_is(key, SHORT_NAMES[i]))
-      return shortened[i];
-  return NULL;
-}
-
 static jv needed_value(const Expression *expression, size_t node, const Json *value,
                        const RecordParts *parts) {
   const Need *const needs = expression->needs.nodes.items;
@@ -76,7 +65,7 @@ static jv needed_value(const Expression *expression, size_t node, const Json *va
 
 static jv input_of(const Expression *expression, const Json *record, const RecordParts *parts) {
   jv input = needed_value(expression, 0, record, parts);
-  for (size_t i = 0; i < LENGTH(SHORT_NAMES); i++) {
+  for (size_t i = 0; i < SHORT_NAME_COUNT; i++) {
     if (!expression->needs.nodes.items[0].whole || !expression->mentions[i])
       continue;
     const Json *const member = member_of(record, parts, span_of(SHORT_NAMES[i]));
@@ -119,14 +108,14 @@ static bool compile(Expression *expression) {
 
 Expression *expression_new(const char *program, Error *error) {
   Expression *const expression = allocate(1, sizeof *expression);
-  *expression = (Expression){.program = program, .needs = needs_of(program)};
+  *expression = (Expression){.program = program, .shortcut = shortcut_of(program), .needs = needs_of(program)};
   expression->keys = allocate(expression->needs.nodes.count, sizeof(jv));
   for (size_t i = 0; i < expression->needs.nodes.count; i++)
     expression->keys[i] = string_of(expression->needs.nodes.items[i].key);
-  for (size_t i = 0; i < LENGTH(SHORT_NAMES); i++)
+  for (size_t i = 0; i < SHORT_NAME_COUNT; i++)
     expression->mentions[i] = program_mentions(program, SHORT_NAMES[i]);
-  // Compiling takes jq 1.6 some 20 ms, which a lone path seldom needs.
-  if (expression->needs.lone_path || compile(expression))
+  // Compiling takes jq 1.6 some 20 ms, which a shortcut seldom needs.
+  if (expression->shortcut.comparisons.count || compile(expression))
     return expression;
   error_set(error, "\"%s\": %s", program, buffer_string(&expression->text));
   expression_free(expression);
@@ -140,22 +129,11 @@ void expression_free(Expression *expression) {
     jq_teardown(&expression->jq);
   for (size_t i = 0; i < expression->needs.nodes.count; i++)
     jv_free(expression->keys[i]);
+  shortcut_free(&expression->shortcut);
   free(expression->keys);
   free(expression->needs.nodes.items);
   buffer_free(&expression->text);
   free(expression);
-}
-
-// False when the answer is libjq's to give: an error, or a nested value in its canonical form.
-static bool follow_path(const Needs *needs, const Json *at, const RecordParts *parts, Json *value) {
-  for (size_t node = needs->nodes.items[0].child; node; node = needs->nodes.items[node].child) {
-    if (at && at->type != JSON_OBJECT && at->type != JSON_NULL)
-      return false;
-    at = member_of(at, parts, needs->nodes.items[node].key);
-    parts = NULL;
-  }
-  *value = at ? *at : (Json){.type = JSON_NULL, .text = span_of("null"), .size = 1};
-  return value->type != JSON_OBJECT && value->type != JSON_ARRAY;
 }
 
 static JsonType type_of(jv value) {
@@ -183,15 +161,14 @@ static Json kept(Expression *expression, jv output) {
   return (Json){.type = type, .text = buffer_span(text), .size = 1};
 }
 
-Yield expression_run(Expression *expression, const Json *record, const RecordParts *parts,
-                     Json *value) {
-  if (expression->needs.lone_path && follow_path(&expression->needs, record, parts, value))
+Yield expression_run(Expression *expression, const Parsed *result, Json *value) {
+  if (shortcut_run(&expression->shortcut, result, value))
     return YIELD_VALUE;
   if (!expression->jq && !compile(expression)) {
     *value = (Json){.type = JSON_STRING, .text = buffer_span(&expression->text), .size = 1};
     return YIELD_RAISED;
   }
-  jq_start(expression->jq, input_of(expression, record, parts), 0);
+  jq_start(expression->jq, input_of(expression, result->record, &result->parts), 0);
   jv output = jq_next(expression->jq);
   if (jv_is_valid(output)) {
     *value = kept(expression, output);
@@ -210,4 +187,18 @@ Yield expression_run(Expression *expression, const Json *record, const RecordPar
   }
   *value = kept(expression, jv_invalid_get_msg(output));
   return YIELD_RAISED;
+}
+
+static void want_needed(const Need *needs, size_t node, const Json *value, const RecordParts *parts,
+                        JsonList *wanted) {
+  if (needs[node].whole || !json_is(value, JSON_OBJECT)) {
+    PUSH(*wanted, value);
+    return;
+  }
+  for (size_t child = needs[node].child; child; child = needs[child].sibling)
+    want_needed(needs, child, member_of(value, parts, needs[child].key), NULL, wanted);
+}
+
+void expression_want(const Expression *expression, const Parsed *result, JsonList *wanted) {
+  want_needed(expression->needs.nodes.items, 0, result->record, &result->parts, wanted);
 }

@@ -3,8 +3,7 @@
 #ifndef ROY_STATS_JQ_EXPRESSION_H
 #define ROY_STATS_JQ_EXPRESSION_H
 
-#include "campaign/result.h"
-#include "core/buffer.h"
+#include "roy-stats/shapes.h"
 
 typedef struct Expression Expression;
 
@@ -20,7 +19,9 @@ typedef enum {
 
 // The value, or else a string that says what went wrong, lasts until the next call or the record's
 // end. It has only its `type` and `text`.
-Yield expression_run(Expression *expression, const Json *record, const RecordParts *parts,
-                     Json *value);
+Yield expression_run(Expression *expression, const Parsed *result, Json *value);
+
+// Adds the parts of the result that the expression can read.
+void expression_want(const Expression *expression, const Parsed *result, JsonList *wanted);
 
 #endif

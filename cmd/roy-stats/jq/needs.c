@@ -3,7 +3,7 @@
 // anything; we only have to find where it ends.
 #include "needs.h"
 
-#include <ctype.h>
+#include "words.h"
 
 typedef struct {
   const char *at;
@@ -11,19 +11,6 @@ typedef struct {
   size_t depth;       // open brackets and conditionals
   size_t piped_depth; // the depth of the pipe that we are after, or 0
 } Scan;
-
-static bool starts_word(char c) { return isalpha((unsigned char)c) || c == '_'; }
-static bool in_word(char c) { return isalnum((unsigned char)c) || c == '_'; }
-static bool starts_path(const char *at) { return at[0] == '.' && starts_word(at[1]); }
-
-static const char *skip_spaces(const char *at) { return at + strspn(at, " \t\r\n"); }
-
-static Span take_word(Scan *scan) {
-  const char *const start = scan->at;
-  while (in_word(*scan->at))
-    scan->at++;
-  return (Span){start, (size_t)(scan->at - start)};
-}
 
 static size_t child_named(Needs *needs, size_t parent, Span key) {
   for (size_t i = needs->nodes.items[parent].child; i; i = needs->nodes.items[i].sibling)
@@ -37,7 +24,7 @@ static void take_path(Scan *scan) {
   size_t node = 0;
   while (starts_path(scan->at)) {
     scan->at++;
-    const Span key = take_word(scan);
+    const Span key = take_word(&scan->at);
     if (!scan->piped_depth)
       node = child_named(scan->needs, node, key);
   }
@@ -68,7 +55,7 @@ static bool close_bracket(Scan *scan) {
 }
 
 static bool take_keyword(Scan *scan) {
-  const Span word = take_word(scan);
+  const Span word = take_word(&scan->at);
   if (span_is(word, "end"))
     return close_bracket(scan);
   if (span_is(word, "if"))
@@ -116,15 +103,12 @@ Needs needs_of(const char *program) {
   Needs needs = {0};
   PUSH(needs.nodes, (Need){.key = span_of("")});
   Scan scan = {.at = skip_spaces(program), .needs = &needs, .depth = 1};
-  const bool path_first = starts_path(scan.at);
   bool understood = *scan.at != '\0';
-  size_t tokens = 0;
-  for (; understood && *scan.at && scan.piped_depth != 1; tokens++) {
+  while (understood && *scan.at && scan.piped_depth != 1) {
     understood = take_token(&scan);
     scan.at = skip_spaces(scan.at);
   }
   needs.nodes.items[0].whole = !understood;
-  needs.lone_path = path_first && tokens == 1;
   return needs;
 }
 

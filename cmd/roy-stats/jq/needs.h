@@ -15,7 +15,6 @@ typedef struct {
 
 typedef struct {
   ARRAY(Need) nodes;
-  bool lone_path; // the program is one path of plain keys, such as .input.sample.x
 } Needs;
 
 // Whatever is not understood needs the whole input. Release with free(needs.nodes.items).

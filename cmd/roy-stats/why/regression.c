@@ -10,6 +10,9 @@
 
 enum { MAX_ITERATIONS = 200, MAX_HALVINGS = 40 };
 
+// A row that is told with this margin of log-odds adds nothing that a double can hold.
+static const double CERTAIN = 100;
+
 static const double COLLINEAR = 1e-11, SINGULAR = 1e-15;
 
 // Of the largest standardised coefficient or step: a term with less has no part in the separation.
@@ -30,7 +33,10 @@ static void add_row(Newton *newton, const size_t *terms, const double *values, s
   double logit = 0;
   for (size_t i = 0; i < count; i++)
     logit += newton->beta[terms[i]] * values[i];
-  const double margin = yes ? logit : -logit, small = exp(-fabs(margin));
+  const double margin = yes ? logit : -logit;
+  if (margin > CERTAIN)
+    return;
+  const double small = exp(-fabs(margin));
   const double miss = (margin > 0 ? small : 1) / (1 + small);
   const double weight = small / ((1 + small) * (1 + small));
   newton->deviance += 2 * (log1p(small) + (margin < 0 ? -margin : 0));
