@@ -108,7 +108,8 @@ static bool compile(Expression *expression) {
 
 Expression *expression_new(const char *program, Error *error) {
   Expression *const expression = allocate(1, sizeof *expression);
-  *expression = (Expression){.program = program, .shortcut = shortcut_of(program), .needs = needs_of(program)};
+  *expression = (Expression){
+      .program = program, .shortcut = shortcut_of(program), .needs = needs_of(program)};
   expression->keys = allocate(expression->needs.nodes.count, sizeof(jv));
   for (size_t i = 0; i < expression->needs.nodes.count; i++)
     expression->keys[i] = string_of(expression->needs.nodes.items[i].key);

@@ -42,8 +42,8 @@ static bool read_literal(const char **at, Comparison *comparison) {
   }
   const Span digits = {start, strspn(start, "0123456789.eE+-")};
   *at += digits.length;
-  return isdigit((unsigned char)start[*start == '-']) && number_parse(digits, &comparison->number) &&
-         isfinite(comparison->number);
+  return isdigit((unsigned char)start[*start == '-']) &&
+         number_parse(digits, &comparison->number) && isfinite(comparison->number);
 }
 
 static bool read_program(const char *at, Shortcut *shortcut) {
@@ -126,8 +126,7 @@ bool shortcut_run(const Shortcut *shortcut, const Parsed *result, Json *value) {
     if ((holds || next->after_or) && !compare(next, follow(shortcut, next, result), &holds))
       return false;
   }
-  *value = (Json){.type = holds ? JSON_TRUE : JSON_FALSE,
-                  .text = span_of(holds ? "true" : "false"),
-                  .size = 1};
+  *value = (Json){
+      .type = holds ? JSON_TRUE : JSON_FALSE, .text = span_of(holds ? "true" : "false"), .size = 1};
   return true;
 }
