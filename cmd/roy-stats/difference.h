@@ -1,6 +1,7 @@
-// Intervals for the change in a probability, after less before. They join two Clopper-Pearson
-// intervals by recovering the variances from their ends (Zou and Donner, 2008), and hold whichever
-// way the runs of unknown outcome would have gone.
+// Intervals for the change in a probability, after less before. They are melded from
+// Clopper-Pearson intervals (Fay, Proschan and Brittain, 2015), so they exclude 0 when Fisher's
+// exact test or, for pairs, the sign test rejects. They hold whichever way the runs of unknown
+// outcome would have gone.
 #ifndef ROY_STATS_DIFFERENCE_H
 #define ROY_STATS_DIFFERENCE_H
 

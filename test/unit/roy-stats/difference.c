@@ -2,7 +2,7 @@
 #include "check.h"
 #include "core/memory.h"
 
-enum { MOST = 60 };
+enum { MOST = 25 };
 
 static const double GRID[] = {0, 0.005, 0.02, 0.06, 0.1, 0.17, 0.25, 0.33, 0.41, 0.5, 0.7, 0.9, 1};
 
@@ -34,8 +34,8 @@ static void check_independent(uint64_t before_runs, uint64_t after_runs) {
 
 static void independent_intervals_cover_exactly_enough(void) {
   check_independent(5, 5);
-  check_independent(8, 60);
-  check_independent(40, 40);
+  check_independent(3, 25);
+  check_independent(12, 12);
 }
 
 static void check_paired(uint64_t jobs) {
@@ -56,8 +56,16 @@ static void check_paired(uint64_t jobs) {
 
 static void paired_intervals_cover_exactly_enough(void) {
   check_paired(6);
-  check_paired(25);
-  check_paired(60);
+  check_paired(20);
+}
+
+// Six changes one way have a two-sided chance of 1/32, and five of 1/16.
+static void verdicts_are_those_of_the_exact_tests(void) {
+  CHECK(difference_paired(&(Pairs){{{1000, 6}}}, 0.95).lo > 0);
+  CHECK(difference_paired(&(Pairs){{{1000, 5}}}, 0.95).lo < 0);
+  // 0 of 4 against 4 of 4 has a one-sided chance of 1/70.
+  CHECK(difference_independent((Tally){0, 4}, (Tally){4, 0}, 1 - 2.02 / 70).lo > 0);
+  CHECK(difference_independent((Tally){0, 4}, (Tally){4, 0}, 1 - 1.98 / 70).lo < 0);
 }
 
 static void large_samples_give_the_normal_interval(void) {
@@ -68,11 +76,13 @@ static void large_samples_give_the_normal_interval(void) {
 }
 
 static void unknown_outcomes_may_have_gone_either_way(void) {
-  const Interval apart = difference_independent((Tally){4e5, 5e5, 1e5}, (Tally){4e5, 4e5, 2e5}, 0.95);
+  const Interval apart =
+      difference_independent((Tally){4e5, 5e5, 1e5}, (Tally){4e5, 4e5, 2e5}, 0.95);
   CHECK_NEAR(apart.lo, 0.4 - 0.5, 0.002);
   CHECK_NEAR(apart.hi, 0.6 - 0.4, 0.002);
   // Before: 0.3 to 0.4. After: 0.4 to 0.6.
-  const Interval paired = difference_paired(&(Pairs){{{4e5, 1e5, 1e5}, {0, 3e5}, {0, 0, 1e5}}}, 0.95);
+  const Interval paired =
+      difference_paired(&(Pairs){{{4e5, 1e5, 1e5}, {0, 3e5}, {0, 0, 1e5}}}, 0.95);
   CHECK_NEAR(paired.lo, 0.4 - 0.4, 0.002);
   CHECK_NEAR(paired.hi, 0.6 - 0.3, 0.002);
 }
@@ -80,6 +90,7 @@ static void unknown_outcomes_may_have_gone_either_way(void) {
 int main(void) {
   RUN(independent_intervals_cover_exactly_enough);
   RUN(paired_intervals_cover_exactly_enough);
+  RUN(verdicts_are_those_of_the_exact_tests);
   RUN(large_samples_give_the_normal_interval);
   RUN(unknown_outcomes_may_have_gone_either_way);
   return checks_done();

@@ -60,7 +60,8 @@ static jv value_of(Json value) {
                                    : jv_parse_sized(value.text.text, length);
 }
 
-static void check_line(const char *program, Expression *expression, jq_state *jq, const char *line) {
+static void check_line(const char *program, Expression *expression, jq_state *jq,
+                       const char *line) {
   Error error;
   Buffer text = {0};
   buffer_add_text(&text, line);

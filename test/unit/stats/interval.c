@@ -7,7 +7,8 @@ static double binomial_between(uint64_t least, uint64_t most, uint64_t trials, d
   double sum = 0;
   for (uint64_t count = least; count <= most; count++) {
     const double k = (double)count;
-    sum += exp(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) + k * log(p) + (n - k) * log1p(-p));
+    sum +=
+        exp(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) + k * log(p) + (n - k) * log1p(-p));
   }
   return sum;
 }

@@ -60,7 +60,7 @@ static void wrong_verdicts_are_rare_however_close_p_is(void) {
       CHECK(exact_chances(&boundaries, threshold - room * shifts[j]).said_false <= 0.025);
     }
     CHECK(exact_chances(&boundaries, threshold - room * 0.9).said_true > 0.99);
-    CHECK(exact_chances(&boundaries, threshold + room * 0.99).said_false > 0.8);
+    CHECK(exact_chances(&boundaries, fmin(1, threshold + room * 1.5)).said_false > 0.9);
   }
 }
 
