@@ -16,7 +16,7 @@ static void include(Expr *parent, const Expr *child, uint64_t *size) {
 
 static bool measure_tree(Expr *expr, Error *error) {
   uint64_t size = 1;
-  expr->temporal = expr->kind >= EXPR_NEXT;
+  expr->temporal = expr->kind >= EXPR_NEXT || expr_is_call(expr, "seq");
   expr->depth = 1;
   for (size_t i = 0; i < expr->count; i++) {
     if (!expr->operands[i])
@@ -34,13 +34,13 @@ static bool measure_tree(Expr *expr, Error *error) {
   return true;
 }
 
-const Expr *expr_make(Pool *pool, const Expr *shape, Error *error) {
-  Expr *const expr = pool_copy(pool, shape, sizeof *shape);
-  expr->operands = pool_copy(pool, shape->operands, shape->count * sizeof *shape->operands);
+const Expr *expr_make(Arena *arena, const Expr *shape, Error *error) {
+  Expr *const expr = arena_copy(arena, shape, sizeof *shape);
+  expr->operands = arena_copy(arena, shape->operands, shape->count * sizeof *shape->operands);
   return measure_tree(expr, error) ? expr : NULL;
 }
 
-static const Expr *make_at(Pool *pool, ExprKind kind, const Expr *origin,
+static const Expr *make_at(Arena *arena, ExprKind kind, const Expr *origin,
                            const Expr *const *operands, size_t count, Error *error) {
   const Expr shape = {.kind = kind,
                       .count = count,
@@ -48,21 +48,42 @@ static const Expr *make_at(Pool *pool, ExprKind kind, const Expr *origin,
                       .source = origin->source,
                       .file = origin->file,
                       .line = origin->line};
-  return expr_make(pool, &shape, error);
+  return expr_make(arena, &shape, error);
 }
 
-const Expr *expr_unary(Pool *pool, ExprKind kind, const Expr *origin, const Expr *operand,
+const Expr *expr_unary(Arena *arena, ExprKind kind, const Expr *origin, const Expr *operand,
                        Error *error) {
-  return make_at(pool, kind, origin, &operand, 1, error);
+  return make_at(arena, kind, origin, &operand, 1, error);
 }
 
-const Expr *expr_binary(Pool *pool, ExprKind kind, const Expr *origin, const Expr *left,
+const Expr *expr_binary(Arena *arena, ExprKind kind, const Expr *origin, const Expr *left,
                         const Expr *right, Error *error) {
-  return make_at(pool, kind, origin, (const Expr *[]){left, right}, 2, error);
+  return make_at(arena, kind, origin, (const Expr *[]){left, right}, 2, error);
+}
+
+// A positive element happens once; a negative one holds all the way to the next.
+const Expr *expr_sequence(Arena *arena, const Expr *call, Error *error) {
+  const Expr *rest = NULL;
+  for (size_t i = call->count; i-- > 0;) {
+    const Expr *const element = call->operands[i];
+    if (element->kind == EXPR_NOT) {
+      rest = rest ? expr_binary(arena, EXPR_UNTIL, call, element, rest, error)
+                  : expr_unary(arena, EXPR_ALWAYS, call, element, error);
+    } else {
+      const Expr *const next = rest ? expr_unary(arena, EXPR_NEXT, call, rest, error) : NULL;
+      const Expr *const here =
+          rest ? expr_binary(arena, EXPR_AND, call, element, next, error) : element;
+      const bool follows_negative = i > 0 && call->operands[i - 1]->kind == EXPR_NOT;
+      rest = follows_negative ? here : expr_unary(arena, EXPR_EVENTUALLY, call, here, error);
+    }
+    if (!rest)
+      return NULL;
+  }
+  return rest;
 }
 
 typedef struct {
-  Pool *pool;
+  Arena *arena;
   ExprReplace *replace;
   void *context;
   Error *error;
@@ -73,9 +94,9 @@ static bool rewrite_in_place(const Rewriter *rewriter, const Expr **place) {
   if (!expr)
     return true;
   if (expr->count || expr->bound.kind != BOUND_NONE) {
-    Expr *const copy = pool_copy(rewriter->pool, expr, sizeof *expr);
+    Expr *const copy = arena_copy(rewriter->arena, expr, sizeof *expr);
     const Expr **const operands =
-        pool_copy(rewriter->pool, expr->operands, expr->count * sizeof *operands);
+        arena_copy(rewriter->arena, expr->operands, expr->count * sizeof *operands);
     copy->operands = operands;
     for (size_t i = 0; i < expr->count; i++)
       if (!rewrite_in_place(rewriter, &operands[i]))
@@ -89,9 +110,9 @@ static bool rewrite_in_place(const Rewriter *rewriter, const Expr **place) {
   return *place != NULL;
 }
 
-const Expr *expr_rewrite(Pool *pool, const Expr *expr, ExprReplace *replace, void *context,
+const Expr *expr_rewrite(Arena *arena, const Expr *expr, ExprReplace *replace, void *context,
                          Error *error) {
-  const Rewriter rewriter = {pool, replace, context, error};
+  const Rewriter rewriter = {arena, replace, context, error};
   return rewrite_in_place(&rewriter, &expr) ? expr : NULL;
 }
 

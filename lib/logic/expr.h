@@ -1,10 +1,10 @@
-// The syntax tree of expressions, formulas and queries. Nodes live in a pool, never change, may be
-// shared, and borrow the text that they were parsed from.
+// The syntax tree of expressions, formulas and queries. Nodes live in an arena, never change, may
+// be shared, and borrow the text that they were parsed from.
 #ifndef ROY_LOGIC_EXPR_H
 #define ROY_LOGIC_EXPR_H
 
 #include "core/error.h"
-#include "logic/pool.h"
+#include "logic/arena.h"
 
 // Limits on a tree with its shared nodes written out. They make plain recursion safe.
 enum { EXPR_MAX_DEPTH = 10000, EXPR_MAX_SIZE = 2000000 };
@@ -42,7 +42,7 @@ typedef enum {
   EXPR_IFF,
   EXPR_CHOICE, // a ? b : c
 
-  // Temporal operators, with `bound`. The parser writes seq, W and R in terms of these.
+  // Temporal operators, with `bound`. The parser writes W and R in terms of these.
   EXPR_NEXT,
   EXPR_EVENTUALLY,
   EXPR_ALWAYS,
@@ -95,7 +95,7 @@ struct Expr {
   bool quoted;        // a name in double quotes: in PRISM, a label
   bool parenthesized; // `source` leaves the parentheses out
   bool inverted;      // the node means the opposite of its `source`
-  bool temporal;      // this node or one below is of a kind from EXPR_NEXT on
+  bool temporal;      // this node or one below is a seq, or of a kind from EXPR_NEXT on
   uint32_t depth, size;
   size_t count;
   const Expr *const *operands;
@@ -119,18 +119,21 @@ static inline bool expr_is_call(const Expr *expr, const char *name) {
 
 // A copy of `shape` and of its list of operands, with `temporal`, `depth` and `size` worked out.
 // NULL past the limits, and when an operand is NULL, which leaves the error as it is.
-const Expr *expr_make(Pool *pool, const Expr *shape, Error *error);
+const Expr *expr_make(Arena *arena, const Expr *shape, Error *error);
 
 // An operator at the place of `origin`, with one operand or with two.
-const Expr *expr_unary(Pool *pool, ExprKind kind, const Expr *origin, const Expr *operand,
+const Expr *expr_unary(Arena *arena, ExprKind kind, const Expr *origin, const Expr *operand,
                        Error *error);
-const Expr *expr_binary(Pool *pool, ExprKind kind, const Expr *origin, const Expr *left,
+const Expr *expr_binary(Arena *arena, ExprKind kind, const Expr *origin, const Expr *left,
                         const Expr *right, Error *error);
+
+// What a call of seq stands for.
+const Expr *expr_sequence(Arena *arena, const Expr *call, Error *error);
 
 // Copies a tree from the leaves up, bounds included. `replace` sees each node with its operands
 // already replaced, and returns that node, another, or NULL after an error.
 typedef const Expr *ExprReplace(void *context, const Expr *expr, Error *error);
-const Expr *expr_rewrite(Pool *pool, const Expr *expr, ExprReplace *replace, void *context,
+const Expr *expr_rewrite(Arena *arena, const Expr *expr, ExprReplace *replace, void *context,
                          Error *error);
 
 // The same tree, whatever the spacing and the parentheses. Measures are compared by address.

@@ -1,5 +1,5 @@
 // The temporal monitor: it judges one formula at the first row of a trace that it is fed row by
-// row. A Formula lives in its scope's pool and is shared; each thread has its own Monitor.
+// row. A Formula lives in its scope's arena and is shared; each thread has its own Monitor.
 //
 // Time is linear in the rows, whatever the windows' sizes. Memory follows the stretch of the trace
 // on which a part of the formula is still open.
@@ -26,6 +26,12 @@ typedef struct {
 const Formula *formula_compile(const Scope *scope, const Expr *expr, FormulaOptions options,
                                Error *error);
 
+// Whether the rows' times matter.
+bool formula_is_timed(const Formula *formula);
+
+// How its absolute bounds are written: TIME_NUMBER unless one is a clock time or a date.
+TimeStyle formula_time_style(const Formula *formula);
+
 Monitor *monitor_new(const Formula *formula);
 void monitor_free(Monitor *monitor);
 
@@ -49,5 +55,55 @@ Verdict monitor_hold(Monitor *monitor, double time);
 
 // After at least one row.
 Verdict monitor_finish(Monitor *monitor, Ending ending);
+
+// ---- Recorded traces
+
+// Each row has `width` reals, side by side in `reals`. In signal mode the times must be within
+// SIGNAL_SPAN of the first. The verdict may lag behind the rows until monitor_settle.
+#define SIGNAL_SPAN (TIME_UNIT * (TIME_UNIT / 10))
+void monitor_add(Monitor *monitor, const Time *times, const double *reals, size_t width,
+                 size_t count);
+
+// Draws all conclusions from the rows so far, in time that follows the monitor's memory.
+void monitor_settle(Monitor *monitor);
+
+Verdict monitor_verdict(const Monitor *monitor);
+
+// True when no further row can change anything that the monitor tells.
+bool monitor_is_done(const Monitor *monitor);
+
+// After monitor_finish, with `margins`.
+double monitor_margin(const Monitor *monitor);
+
+// ---- With `explains`
+
+typedef struct {
+  uint64_t row; // from 0
+  Time time;    // TIME_UNKNOWN, like a NULL for `reals`, if the row is no longer kept
+  const double *reals;
+} Moment;
+
+// Borrowed from the monitor until its next call.
+typedef struct {
+  const Expr *part; // the smallest that accounts for the verdict
+  bool holds;       // the truth of that part, as it is written
+  const Term *atom; // its term, if it has no temporal operator
+  Moment at;        // where it was judged
+  Moment from;      // where the outermost operator looked at its operand
+} Reason;
+
+// Once there is a verdict.
+Reason monitor_reason(const Monitor *monitor);
+
+// After a finish with VERDICT_TRUE: a premise that never held, or NULL.
+const Expr *monitor_idle_premise(const Monitor *monitor);
+
+// Likewise: the pass rests on a window that reaches past the last row.
+bool monitor_is_truncated(const Monitor *monitor);
+
+// Before the first row. If the formula is a G, or a conjunction with some, the monitor calls back
+// for each row at which one of them fails, as soon as it has settled that.
+typedef void Violated(void *context, const Reason *reason);
+void monitor_watch(Monitor *monitor, Violated *violated, void *context);
 
 #endif

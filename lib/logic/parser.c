@@ -21,7 +21,7 @@ static Expr placed(const Parser *parser, Token first, Expr shape) {
 
 const Expr *parse_node(Parser *parser, Token first, Expr shape) {
   shape = placed(parser, first, shape);
-  return expr_make(parser->pool, &shape, parser->error);
+  return expr_make(parser->arena, &shape, parser->error);
 }
 
 const Expr *parse_pair(Parser *parser, Token first, ExprKind kind, const Expr *left,
@@ -35,17 +35,17 @@ const Expr *parse_ambiguous(Parser *parser, Token first, const char *advice) {
   return PARSE_FAIL(parser, "\"%.*s\" needs parentheses: %s", EXPR_ARGS(&taken), advice);
 }
 
-const Expr *parse_expression(Pool *pool, Lexer *lexer, Error *error) {
-  Parser parser = {.pool = pool, .lexer = lexer, .error = error};
+const Expr *parse_expression(Arena *arena, Lexer *lexer, Error *error) {
+  Parser parser = {.arena = arena, .lexer = lexer, .error = error};
   parser.mode.plain = lexer->dialect == DIALECT_PRISM || lexer->dialect == DIALECT_TCHECKER;
   return parse_full(&parser);
 }
 
-const Expr *parse_text(Pool *pool, Span text, Dialect dialect, const char *file, uint32_t line,
+const Expr *parse_text(Arena *arena, Span text, Dialect dialect, const char *file, uint32_t line,
                        Error *error) {
-  const char *const kept_file = file ? pool_keep(pool, span_of(file)).text : NULL;
-  Lexer lexer = lexer_start(pool_keep(pool, text), dialect, kept_file, line);
-  const Expr *const expr = parse_expression(pool, &lexer, error);
+  const char *const kept_file = file ? arena_keep(arena, span_of(file)).text : NULL;
+  Lexer lexer = lexer_start(arena_keep(arena, text), dialect, kept_file, line);
+  const Expr *const expr = parse_expression(arena, &lexer, error);
   if (!expr || lexer.token.kind == TOKEN_END)
     return expr;
   lexer_unexpected(&lexer, "an operator or the end", error);

@@ -1,4 +1,4 @@
-// Compiled expressions: typed, with names resolved and constants folded. Terms live in a pool and
+// Compiled expressions: typed, with names resolved and constants folded. Terms live in an arena and
 // never change, so any number of threads may evaluate them, each with its own Valuation.
 //
 // Types and functions are PRISM's: min, max, floor, ceil, round, pow, mod and log(x, base); and
@@ -87,7 +87,7 @@ struct Term {
 
 typedef struct Scope Scope;
 struct Scope {
-  Pool *pool;
+  Arena *arena;
 
   // Gives the meaning of an EXPR_NAME, an EXPR_INDEX (a TERM_ARRAY), a call that is not built in,
   // such as enabled(t), or an operator from EXPR_NEXT on. It answers with a constructor below, or
@@ -121,12 +121,12 @@ bool term_is_function(Span name);
 // For resolvers: sets the message for a name, call or operator that means nothing here.
 void term_unknown(const Expr *expr, Error *error);
 
-const Term *term_constant(Pool *pool, Type type, double value);
+const Term *term_constant(Arena *arena, Type type, double value);
 
 // A real lies in `reals`, and the other types in `integers`.
-const Term *term_variable(Pool *pool, Type type, size_t slot);
-const Term *term_array(Pool *pool, Type type, size_t first_slot, size_t length);
-const Term *term_callback(Pool *pool, Type type, TermCallback *call, const void *context,
+const Term *term_variable(Arena *arena, Type type, size_t slot);
+const Term *term_array(Arena *arena, Type type, size_t first_slot, size_t length);
+const Term *term_callback(Arena *arena, Type type, TermCallback *call, const void *context,
                           size_t argument);
 
 // Calls `visit` for each variable that the term may read, perhaps more than once.

@@ -6,13 +6,13 @@ const Expr *parse_limit(Parser *parser) {
 }
 
 bool parse_skip_limit(const Parser *parser, const Lexer *lexer, Lexer *after) {
-  Pool scratch = {0};
+  Arena scratch = {0};
   Error ignored;
-  Parser trial = {.pool = &scratch, .lexer = after, .error = &ignored, .nesting = parser->nesting};
+  Parser trial = {.arena = &scratch, .lexer = after, .error = &ignored, .nesting = parser->nesting};
   *after = *lexer;
   lexer_take(after);
   const bool found = parse_limit(&trial) != NULL;
-  pool_free(&scratch);
+  arena_free(&scratch);
   return found;
 }
 

@@ -38,7 +38,7 @@ static bool parse_coalition(Parser *parser, Measure *measure) {
       break;
   }
   measure->has_coalition = true;
-  measure->players = pool_copy(parser->pool, players.items, players.count * sizeof(Span));
+  measure->players = arena_copy(parser->arena, players.items, players.count * sizeof(Span));
   measure->player_count = players.count;
   free(players.items);
   return parse_expect(parser, ">>");
@@ -117,7 +117,7 @@ static const Expr *parse_brackets(Parser *parser, Token first, Expr shape) {
 const Expr *parse_measure(Parser *parser) {
   Lexer *const lexer = parser->lexer;
   const Token first = lexer->token;
-  Measure *const measure = pool_allocate(parser->pool, sizeof *measure);
+  Measure *const measure = arena_allocate(parser->arena, sizeof *measure);
   if (lexer_accept(lexer, "<<") && !parse_coalition(parser, measure))
     return NULL;
   const int letter = measure_letter(lexer->token, &measure->optimum);

@@ -23,7 +23,7 @@ static const Expr *parse_number(Parser *parser) {
 static const Expr *parse_string(Parser *parser) {
   const Token token = lexer_take(parser->lexer);
   const Span written = token_content(token);
-  char *const text = pool_allocate(parser->pool, written.length);
+  char *const text = arena_allocate(parser->arena, written.length);
   size_t length = 0;
   for (size_t i = 0; i < written.length; i++) {
     i += written.text[i] == '\\' && (written.text[i + 1] == '"' || written.text[i + 1] == '\\');
@@ -36,7 +36,7 @@ static const Expr *parse_parenthesized(Parser *parser) {
   const Expr *const inner = parse_enclosed(parser);
   if (!inner || !parse_expect(parser, ")"))
     return NULL;
-  Expr *const marked = pool_copy(parser->pool, inner, sizeof *inner);
+  Expr *const marked = arena_copy(parser->arena, inner, sizeof *inner);
   marked->parenthesized = true;
   return marked;
 }
@@ -75,8 +75,7 @@ static const Expr *parse_call(Parser *parser, Token first) {
   const bool closed = arguments.items[arguments.count - 1] && parse_expect(parser, ")");
   const Expr *const call = closed ? parse_node(parser, first, shape) : NULL;
   free(arguments.items);
-  const bool is_sequence = call && !parser->mode.plain && span_is(name, "seq");
-  return is_sequence ? parse_sequence(parser, call) : call;
+  return call;
 }
 
 static const Expr *parse_index(Parser *parser, Token first) {

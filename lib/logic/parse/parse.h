@@ -13,7 +13,7 @@ typedef struct {
 } Mode;
 
 typedef struct {
-  Pool *pool;
+  Arena *arena;
   Lexer *lexer;
   Error *error;
   Mode mode;
@@ -56,7 +56,6 @@ const Expr *parse_operand(Parser *parser);
 bool parse_at_prefix(const Parser *parser);
 const Expr *parse_prefix(Parser *parser);
 const Expr *parse_until(Parser *parser, Rule *operand);
-const Expr *parse_sequence(Parser *parser, const Expr *call);
 
 // bounds.c
 bool parse_at_window(const Lexer *lexer);

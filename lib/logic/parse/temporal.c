@@ -106,11 +106,11 @@ const Expr *parse_prefix(Parser *parser) {
   const Expr *const path = parse_node(parser, first, shape);
   if (!path || !prefix->in_queries_only)
     return path;
-  return expr_unary(parser->pool, prefix->quantifier, path, path, parser->error);
+  return expr_unary(parser->arena, prefix->quantifier, path, path, parser->error);
 }
 
 static const Expr *negation(Parser *parser, const Expr *origin, const Expr *operand) {
-  return expr_unary(parser->pool, EXPR_NOT, origin, operand, parser->error);
+  return expr_unary(parser->arena, EXPR_NOT, origin, operand, parser->error);
 }
 
 // a R b is !(!a U !b), and a W b is !(!b U (!a && !b)).
@@ -119,12 +119,12 @@ static const Expr *from_dual(Parser *parser, const Expr *written, bool is_releas
   const Expr *const not_right = negation(parser, written->operands[1], written->operands[1]);
   const Expr *const operands[] = {is_release ? not_left : not_right,
                                   is_release ? not_right
-                                             : expr_binary(parser->pool, EXPR_AND, written,
+                                             : expr_binary(parser->arena, EXPR_AND, written,
                                                            not_left, not_right, parser->error)};
   Expr dual = *written;
   dual.operands = operands;
   dual.inverted = true;
-  return negation(parser, written, expr_make(parser->pool, &dual, parser->error));
+  return negation(parser, written, expr_make(parser->arena, &dual, parser->error));
 }
 
 static const Expr *parse_until_again(Parser *parser) {
@@ -147,28 +147,4 @@ const Expr *parse_until(Parser *parser, Rule *operand) {
     expr = from_dual(parser, expr, token_is(letter, "R"));
   parser->last_until = expr;
   return expr;
-}
-
-// A positive element happens once; a negative one holds all the way to the next.
-const Expr *parse_sequence(Parser *parser, const Expr *call) {
-  Pool *const pool = parser->pool;
-  Error *const error = parser->error;
-  const Expr *rest = NULL;
-  for (size_t i = call->count; i-- > 0;) {
-    const Expr *const element = call->operands[i];
-    if (element->kind == EXPR_NOT) {
-      rest = rest ? expr_binary(pool, EXPR_UNTIL, call, element, rest, error)
-                  : expr_unary(pool, EXPR_ALWAYS, call, element, error);
-    } else {
-      const Expr *const here =
-          rest ? expr_binary(pool, EXPR_AND, call, element,
-                             expr_unary(pool, EXPR_NEXT, call, rest, error), error)
-               : element;
-      const bool follows_negative = i > 0 && call->operands[i - 1]->kind == EXPR_NOT;
-      rest = follows_negative ? here : expr_unary(pool, EXPR_EVENTUALLY, call, here, error);
-    }
-    if (!rest)
-      return NULL;
-  }
-  return rest;
 }

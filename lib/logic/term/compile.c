@@ -24,7 +24,7 @@ static Term operation(const Scope *scope, const Expr *expr, TermKind kind, Type 
 
 static Term folded(const Scope *scope, const Expr *expr, TermKind kind, Type type,
                    const Term *operands, size_t count) {
-  return term_fold(scope->pool, operation(scope, expr, kind, type, operands, count));
+  return term_fold(scope->arena, operation(scope, expr, kind, type, operands, count));
 }
 
 static bool require(const Scope *scope, const Expr *expr, Type type, Term *term, Error *error) {
@@ -35,7 +35,7 @@ static bool require(const Scope *scope, const Expr *expr, Type type, Term *term,
   if (!scope->lenient || type != TYPE_BOOLEAN)
     return EXPR_FAIL(expr, error, "\"%.*s\" is %s, where %s is needed", EXPR_ARGS(expr),
                      type_name(term->type), type == TYPE_REAL ? "a number" : type_name(type));
-  const Term operands[] = {*term, *term_constant(scope->pool, TYPE_INTEGER, 0)};
+  const Term operands[] = {*term, *term_constant(scope->arena, TYPE_INTEGER, 0)};
   *term = folded(scope, expr, TERM_UNEQUAL, TYPE_BOOLEAN, operands, 2);
   return true;
 }
@@ -76,7 +76,7 @@ static Term logarithm_in_base(const Scope *scope, const Expr *expr, const Term *
   for (size_t i = 0; i < 2; i++) {
     Term shape = operation(scope, expr, TERM_FUNCTION, TYPE_REAL, &arguments[i], 1);
     shape.function = log;
-    logarithms[i] = term_fold(scope->pool, shape);
+    logarithms[i] = term_fold(scope->arena, shape);
   }
   return folded(scope, expr, TERM_DIVIDE, TYPE_REAL, logarithms, 2);
 }
@@ -93,7 +93,7 @@ static bool compile_arithmetic(const Scope *scope, const Expr *expr, const Funct
                                                          : number_type(terms.items, terms.count);
     Term shape = operation(scope, expr, function->kind, type, terms.items, terms.count);
     shape.function = function->function;
-    *term = term_fold(scope->pool, shape);
+    *term = term_fold(scope->arena, shape);
   }
   free(terms.items);
   return compiled;
@@ -103,7 +103,7 @@ static bool compile_connective(const Scope *scope, const Expr *expr, Term *term,
   Terms terms = {0};
   const bool compiled = compile_operands(scope, expr, TYPE_BOOLEAN, &terms, error);
   if (compiled && (expr->kind == EXPR_NOT || expr->kind == EXPR_IMPLIES))
-    terms.items[0] = term_negated(scope->pool, terms.items[0]);
+    terms.items[0] = term_negated(scope->arena, terms.items[0]);
   const TermKind kind = expr->kind == EXPR_AND   ? TERM_AND
                         : expr->kind == EXPR_IFF ? TERM_EQUAL
                                                  : TERM_OR;
@@ -159,22 +159,22 @@ static bool compile_element(const Scope *scope, const Expr *expr, Term *term, Er
   Term shape = operation(scope, expr, TERM_ELEMENT, term->type, &index, 1);
   shape.slot = term->slot;
   shape.length = term->length;
-  *term = term_fold(scope->pool, shape);
+  *term = term_fold(scope->arena, shape);
   return true;
 }
 
 static bool compile_resolved(const Scope *scope, const Expr *expr, Term *term, Error *error) {
-  Pool *const pool = scope->pool;
+  Arena *const arena = scope->arena;
   const Term *meaning = NULL;
-  pool->depth += DEPTH_OF_A_DEFINITION;
-  pool->located = false;
+  arena->depth += DEPTH_OF_A_DEFINITION;
+  arena->located = false;
   if (scope->resolve)
     meaning = scope->resolve(scope, expr, error);
   else
     term_unknown(expr, error);
-  pool->depth -= DEPTH_OF_A_DEFINITION;
+  arena->depth -= DEPTH_OF_A_DEFINITION;
   if (!meaning) {
-    if (!pool->located)
+    if (!arena->located)
       expr_locate(expr, error);
     return false;
   }
@@ -207,7 +207,7 @@ static bool compile_node(const Scope *scope, const Expr *expr, Term *term, Error
   static const Type literals[] = {
       [EXPR_BOOLEAN] = TYPE_BOOLEAN, [EXPR_INTEGER] = TYPE_INTEGER, [EXPR_REAL] = TYPE_REAL};
   if (expr->kind <= EXPR_REAL) {
-    *term = *term_constant(scope->pool, literals[expr->kind], expr->number);
+    *term = *term_constant(scope->arena, literals[expr->kind], expr->number);
     term->source = expr;
     return true;
   }
@@ -225,15 +225,15 @@ static bool compile_node(const Scope *scope, const Expr *expr, Term *term, Error
 }
 
 static bool compile(const Scope *scope, const Expr *expr, Term *term, Error *error) {
-  Pool *const pool = scope->pool;
-  pool->steps = pool->depth ? pool->steps + 1 : 0;
-  if (pool->depth > MAX_DEPTH)
+  Arena *const arena = scope->arena;
+  arena->steps = arena->depth ? arena->steps + 1 : 0;
+  if (arena->depth > MAX_DEPTH)
     return EXPR_FAIL(expr, error, "\"%.*s\" is defined in terms of itself, or nested too deep",
                      EXPR_ARGS(expr));
-  pool->depth++;
-  const bool too_long = pool->steps > MAX_STEPS;
+  arena->depth++;
+  const bool too_long = arena->steps > MAX_STEPS;
   const bool compiled = too_long || compile_node(scope, expr, term, error);
-  pool->depth--;
+  arena->depth--;
   if (compiled && (too_long || term->size > EXPR_MAX_SIZE || term->depth > EXPR_MAX_DEPTH))
     return EXPR_FAIL(expr, error, "written out, the expression has more than %d parts",
                      EXPR_MAX_SIZE);
@@ -241,8 +241,8 @@ static bool compile(const Scope *scope, const Expr *expr, Term *term, Error *err
 }
 
 static const Term *kept(const Scope *scope, bool compiled, const Term *term) {
-  scope->pool->located = !compiled;
-  return compiled ? pool_copy(scope->pool, term, sizeof *term) : NULL;
+  scope->arena->located = !compiled;
+  return compiled ? arena_copy(scope->arena, term, sizeof *term) : NULL;
 }
 
 const Term *term_compile(const Scope *scope, const Expr *expr, Error *error) {
@@ -273,7 +273,7 @@ bool term_compile_constant(const Scope *scope, const Expr *expr, Type type, doub
   const bool is_constant = reads_nothing(term);
   if (is_constant)
     *value = term_number(term, &nothing);
-  scope->pool->located = !is_constant || nothing.faulty;
+  scope->arena->located = !is_constant || nothing.faulty;
   return is_constant ? valuation_check(&nothing, error)
                      : EXPR_FAIL(expr, error, "\"%.*s\" must be a constant", EXPR_ARGS(expr));
 }

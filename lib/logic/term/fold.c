@@ -32,36 +32,36 @@ static Term variable(Type type, size_t slot) {
   return (Term){.kind = kind, .type = type, .slot = (uint32_t)slot, .depth = 1, .size = 1};
 }
 
-static const Term *kept(Pool *pool, Term term) {
+static const Term *kept(Arena *arena, Term term) {
   term.depth = term.size = 1;
-  return pool_copy(pool, &term, sizeof term);
+  return arena_copy(arena, &term, sizeof term);
 }
 
-const Term *term_constant(Pool *pool, Type type, double value) {
-  return kept(pool, constant(type, value, NULL));
+const Term *term_constant(Arena *arena, Type type, double value) {
+  return kept(arena, constant(type, value, NULL));
 }
 
-const Term *term_variable(Pool *pool, Type type, size_t slot) {
-  return kept(pool, variable(type, slot));
+const Term *term_variable(Arena *arena, Type type, size_t slot) {
+  return kept(arena, variable(type, slot));
 }
 
-const Term *term_array(Pool *pool, Type type, size_t first_slot, size_t length) {
-  return kept(pool, (Term){.kind = TERM_ARRAY,
-                           .type = type,
-                           .slot = (uint32_t)first_slot,
-                           .length = (uint32_t)length});
+const Term *term_array(Arena *arena, Type type, size_t first_slot, size_t length) {
+  return kept(arena, (Term){.kind = TERM_ARRAY,
+                            .type = type,
+                            .slot = (uint32_t)first_slot,
+                            .length = (uint32_t)length});
 }
 
-const Term *term_callback(Pool *pool, Type type, TermCallback *call, const void *context,
+const Term *term_callback(Arena *arena, Type type, TermCallback *call, const void *context,
                           size_t argument) {
-  return kept(pool, (Term){.kind = TERM_CALLBACK,
-                           .type = type,
-                           .slot = (uint32_t)argument,
-                           .callback = {call, context}});
+  return kept(arena, (Term){.kind = TERM_CALLBACK,
+                            .type = type,
+                            .slot = (uint32_t)argument,
+                            .callback = {call, context}});
 }
 
-static Term finished(Pool *pool, Term shape) {
-  shape.operands = pool_copy(pool, shape.operands, shape.count * sizeof(Term));
+static Term finished(Arena *arena, Term shape) {
+  shape.operands = arena_copy(arena, shape.operands, shape.count * sizeof(Term));
   uint64_t size = 1;
   shape.depth = 1;
   for (size_t i = 0; i < shape.count; i++) {
@@ -73,7 +73,7 @@ static Term finished(Pool *pool, Term shape) {
   return shape;
 }
 
-Term term_negated(Pool *pool, Term condition) {
+Term term_negated(Arena *arena, Term condition) {
   if (condition.kind == TERM_CONSTANT)
     return constant(TYPE_BOOLEAN, condition.number == 0, condition.source);
   if (condition.kind == TERM_NOT)
@@ -82,15 +82,15 @@ Term term_negated(Pool *pool, Term condition) {
     condition.outside = !condition.outside;
     return condition;
   }
-  return finished(pool, (Term){.kind = TERM_NOT,
-                               .type = TYPE_BOOLEAN,
-                               .count = 1,
-                               .operands = &condition,
-                               .source = condition.source});
+  return finished(arena, (Term){.kind = TERM_NOT,
+                                .type = TYPE_BOOLEAN,
+                                .count = 1,
+                                .operands = &condition,
+                                .source = condition.source});
 }
 
 // Drops the operands that change nothing, and all that follow one that decides.
-static Term fold_connective(Pool *pool, Term shape) {
+static Term fold_connective(Arena *arena, Term shape) {
   const double deciding = shape.kind == TERM_OR;
   ARRAY(Term) operands = {0};
   for (size_t i = 0; i < shape.count; i++) {
@@ -109,7 +109,7 @@ static Term fold_connective(Pool *pool, Term shape) {
   shape.operands = operands.items;
   const Term folded = shape.count == 0   ? constant(TYPE_BOOLEAN, 1 - deciding, shape.source)
                       : shape.count == 1 ? operands.items[0]
-                                         : finished(pool, shape);
+                                         : finished(arena, shape);
   free(operands.items);
   return folded;
 }
@@ -148,10 +148,10 @@ static bool fold_constants(const Term *shape, Term *folded) {
   return !nothing.faulty;
 }
 
-Term term_fold(Pool *pool, Term shape) {
+Term term_fold(Arena *arena, Term shape) {
   Term folded;
   if (shape.kind == TERM_AND || shape.kind == TERM_OR)
-    return fold_connective(pool, shape);
+    return fold_connective(arena, shape);
   if (fold_constants(&shape, &folded))
     return folded;
   if (shape.kind >= TERM_EQUAL && shape.kind <= TERM_AT_MOST && fold_comparison(&shape, &folded))
@@ -163,5 +163,5 @@ Term term_fold(Pool *pool, Term shape) {
     if (folded.type == shape.type)
       return folded;
   }
-  return finished(pool, shape);
+  return finished(arena, shape);
 }

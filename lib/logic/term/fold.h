@@ -6,8 +6,8 @@
 
 // The shape's operands may be temporary. An operation on constants that would be a fault is left
 // for evaluation, which may never reach it.
-Term term_fold(Pool *pool, Term shape);
+Term term_fold(Arena *arena, Term shape);
 
-Term term_negated(Pool *pool, Term condition);
+Term term_negated(Arena *arena, Term condition);
 
 #endif

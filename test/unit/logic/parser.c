@@ -3,14 +3,16 @@
 #include "check.h"
 #include "core/buffer.h"
 
-static Pool pool;
+static Arena arena;
 static Error error;
 
 static const Expr *parse(Dialect dialect, const char *text) {
-  return parse_text(&pool, span_of(text), dialect, NULL, 1, &error);
+  return parse_text(&arena, span_of(text), dialect, NULL, 1, &error);
 }
 
 static const Expr *body(const Expr *expr) {
+  if (expr && expr_is_call(expr, "seq"))
+    return expr_sequence(&arena, expr, &error);
   return expr && expr->measure ? expr->operands[0] : expr;
 }
 
@@ -85,11 +87,11 @@ static void queries(void) {
 
 static void stops_where_a_larger_grammar_goes_on(void) {
   Lexer lexer = lexer_start(span_of("0..N // size\n x<1 -> .5:(x'=F)"), DIALECT_PRISM, "m.pm", 1);
-  CHECK(parse_expression(&pool, &lexer, &error) && lexer_accept(&lexer, ".."));
-  CHECK(parse_expression(&pool, &lexer, &error) && lexer.token.line == 2);
-  CHECK(parse_expression(&pool, &lexer, &error) && lexer_accept(&lexer, "->"));
-  CHECK(parse_expression(&pool, &lexer, &error) && lexer_accept(&lexer, ":"));
-  CHECK(!parse_expression(&pool, &lexer, &error));
+  CHECK(parse_expression(&arena, &lexer, &error) && lexer_accept(&lexer, ".."));
+  CHECK(parse_expression(&arena, &lexer, &error) && lexer.token.line == 2);
+  CHECK(parse_expression(&arena, &lexer, &error) && lexer_accept(&lexer, "->"));
+  CHECK(parse_expression(&arena, &lexer, &error) && lexer_accept(&lexer, ":"));
+  CHECK(!parse_expression(&arena, &lexer, &error));
   CHECK(strcmp(error.message, "m.pm:2: expected \")\", found \"'\"") == 0);
 }
 
@@ -117,6 +119,6 @@ int main(void) {
   RUN(queries);
   RUN(stops_where_a_larger_grammar_goes_on);
   RUN(limits);
-  pool_free(&pool);
+  arena_free(&arena);
   return checks_done();
 }

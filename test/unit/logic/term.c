@@ -4,7 +4,7 @@
 #include "core/buffer.h"
 #include "logic/parser.h"
 
-static Pool pool;
+static Arena arena;
 static Error error;
 static int64_t integers[] = {-1, 2000000000, 1, 10, 20, 30};
 static const double reals[] = {0.5};
@@ -12,13 +12,13 @@ static Valuation valuation = {.integers = integers, .reals = reals};
 
 static const Term *resolve(const Scope *scope, const Expr *expr, Error *fault) {
   if (span_is(expr->name, "x") || span_is(expr->name, "big"))
-    return term_variable(&pool, TYPE_INTEGER, span_is(expr->name, "big"));
+    return term_variable(&arena, TYPE_INTEGER, span_is(expr->name, "big"));
   if (span_is(expr->name, "b"))
-    return term_variable(&pool, TYPE_BOOLEAN, 2);
+    return term_variable(&arena, TYPE_BOOLEAN, 2);
   if (span_is(expr->name, "a"))
-    return term_array(&pool, TYPE_INTEGER, 3, 3);
+    return term_array(&arena, TYPE_INTEGER, 3, 3);
   if (span_is(expr->name, "clock"))
-    return term_variable(&pool, TYPE_REAL, 0);
+    return term_variable(&arena, TYPE_REAL, 0);
   if (span_is(expr->name, "circle"))
     return term_compile(scope, expr, fault);
   term_unknown(expr, fault);
@@ -26,11 +26,11 @@ static const Term *resolve(const Scope *scope, const Expr *expr, Error *fault) {
 }
 
 static const Term *compile(Dialect dialect, const char *text) {
-  const Scope scope = {.pool = &pool,
+  const Scope scope = {.arena = &arena,
                        .resolve = resolve,
                        .lenient = dialect == DIALECT_TCHECKER,
                        .narrow = dialect != DIALECT_QUERY};
-  const Expr *const expr = parse_text(&pool, span_of(text), dialect, "m", 7, &error);
+  const Expr *const expr = parse_text(&arena, span_of(text), dialect, "m", 7, &error);
   return expr ? term_compile(&scope, expr, &error) : NULL;
 }
 
@@ -103,6 +103,6 @@ int main(void) {
   RUN(c_meanings);
   RUN(faults);
   RUN(range_tests_agree_with_c);
-  pool_free(&pool);
+  arena_free(&arena);
   return checks_done();
 }
