@@ -12,7 +12,13 @@ static const double SHORTEST_NAP_SECONDS = 50e-6, LONGEST_NAP_SECONDS = 2e-3;
 enum { MOST_HELD_ERROR_BYTES = 64 << 10 };
 
 // The fault is drafted in the first unconfirmed task, and stands only if that task was alone.
-static Outcome *draft(const Batch *batch) { return &batch->tasks[batch->confirmed]->outcome; }
+static size_t suspect(const Batch *batch) {
+  if (!batch->settings->at_most_once)
+    return batch->confirmed;
+  return batch->answered < batch->count ? batch->answered : batch->count - 1;
+}
+
+static Outcome *draft(const Batch *batch) { return &batch->tasks[suspect(batch)]->outcome; }
 
 static BatchState send_requests(Batch *batch, Error *error) {
   Worker *const worker = batch->worker;
@@ -57,10 +63,10 @@ static BatchState charge(Batch *batch, bool is_own) {
   Worker *const worker = batch->worker;
   const bool guilty = batch->count == 1 && (is_own || worker->fresh);
   worker_kill(worker);
-  if (guilty) {
+  if (guilty || batch->settings->at_most_once) {
     buffer_add(&draft(batch)->out, outcome_tail(&worker->out, TAIL_BYTES));
     buffer_add(&draft(batch)->err, outcome_tail(&worker->err, TAIL_BYTES));
-    batch->confirmed = 1;
+    batch->confirmed = suspect(batch) + 1;
   }
   return BATCH_OVER;
 }
@@ -328,7 +334,7 @@ BatchState batch_advance(Batch *batch, Error *error) {
 
 bool batch_is_worth_recalling(const Batch *batch) {
   const size_t due = batch->count - batch->answered;
-  if (due < 2 || batch->longest_gap < SLOW_SECONDS)
+  if (batch->settings->at_most_once || due < 2 || batch->longest_gap < SLOW_SECONDS)
     return false;
   // One slow task proves nothing about the others, so the next has to be slow too.
   const double now = clock_seconds();

@@ -34,6 +34,9 @@ typedef struct {
   void *context;
   bool in_rounds; // the caller adds no more until it has every answer, so delays cannot overlap
 
+  // No task in doubt runs again: every fault is charged to the task whose reply was due.
+  bool at_most_once;
+
   // Reads a persistent program's reply, an object, into task->answer. False makes it bad output,
   // with the error as its message. When a task runs again, so does this: overwrite, do not append.
   bool (*accept)(void *context, size_t slot, Task *task, const Json *reply, Error *error);
