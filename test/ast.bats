@@ -223,6 +223,11 @@ blames() {
   blames 'timed out' 5000 -- ./zoo walk 10 hang
 }
 
+@test "a crash is an error even if the same seeds would not cause it again" {
+  refuses 'worn out' roy-ast -j 1 --budget 1e4 -- "${FAULTY[@]}" wears-out
+  holds 'length == 10' <<<"$output"
+}
+
 @test "a library's faults are reported with their seeds" {
   blames 'signal 11' 5000 --lib zoo.so -- walk 10 crash
   blames 'exited' 5000 --lib zoo.so -- walk 10 exit

@@ -21,7 +21,9 @@ REPLIES = {
     "wrong-id": '{"id": -1, "steps": [{"prob": 1, "event": false}]}',
 }
 
-for request in map(json.loads, filter(str.strip, sys.stdin)):
+for count, request in enumerate(map(json.loads, filter(str.strip, sys.stdin))):
+    if fault == "wears-out" and count == 100:
+        sys.exit("worn out")
     seeds = request["seeds"][:6]
     if fault != "none" and any(seed % 300 == 0 for seed in seeds):
         if fault == "crash":

@@ -114,7 +114,7 @@ void roy_initialize(void) {
 }
 
 static void strike(RoyStep *step) {
-  if (has_word("crash"))
+  if (has_word("crash") && signal(SIGSEGV, SIG_DFL) != SIG_ERR) // past a sanitizer's handler
     raise(SIGSEGV);
   if (has_word("exit"))
     exit(0);

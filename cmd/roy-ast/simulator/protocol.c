@@ -26,6 +26,8 @@ typedef struct {
 typedef struct {
   size_t offered;
   bool trace;
+  Run *run;        // where the answer goes
+  bool identified; // a reply came, with the task's id
   size_t length, cost;
   bool event;
 } Ticket;
@@ -39,27 +41,31 @@ static bool accept_reply(void *context, size_t slot, Task *task, const Json *rep
   ticket->length = run->steps.count;
   ticket->cost = run->cost;
   ticket->event = run->event;
+  ticket->identified = json_is(json_get(reply, "id"), JSON_NUMBER);
   task->answer.length = 0;
   buffer_add(&task->answer, (Span){(const char *)run->steps.items, ticket->length * sizeof(Step)});
   buffer_add(&task->answer, buffer_span(&run->states));
   return true;
 }
 
-static void submit(Protocol *protocol, const Episode *episode, bool trace) {
+static void submit(Protocol *protocol, Episode *episode, const Request *request) {
   Task *const task = pool_add(protocol->pool, &protocol->program, protocol->next_id++);
-  *(Ticket *)task->data = (Ticket){.offered = episode->seeds.count, .trace = trace};
+  *(Ticket *)task->data = (Ticket){.offered = episode->seeds.count,
+                                   .trace = request->trace,
+                                   .run = &episode->runs[request->side]};
   Buffer *const out = &task->request;
   put_object(out, NULL);
   put_unsigned(out, "id", task->id);
   seeds_put(out, &episode->seeds);
-  if (trace)
+  if (request->trace)
     put_boolean(out, "trace", true);
   end_object(out);
   buffer_add_char(out, '\n');
 }
 
-static void collect(const Task *task, Run *run) {
+static void collect(const Task *task) {
   const Ticket *const ticket = task->data;
+  Run *const run = ticket->run;
   const size_t bytes = ticket->length * sizeof(Step);
   run_assign(run, (const void *)task->answer.text, ticket->length);
   run->cost = ticket->cost;
@@ -68,6 +74,13 @@ static void collect(const Task *task, Run *run) {
   run->states.length = 0;
   if (ticket->trace)
     buffer_add(&run->states, (Span){task->answer.text + bytes, task->answer.length - bytes});
+}
+
+// A reply that was waiting behind a faulty or slow task may hold a failure.
+static void salvage(Task *task) {
+  const Ticket *const ticket = task->data;
+  if (ticket->identified)
+    collect(task);
 }
 
 static SimulationStatus await_task(Protocol *protocol, Task **task, Error *error) {
@@ -92,15 +105,8 @@ static void describe_fault(const Outcome *outcome, Error *error) {
   buffer_free(&text);
 }
 
-static SimulationStatus run_request(Simulator *simulator, const Request *request, Episode **culprit,
+static SimulationStatus collect_all(Protocol *protocol, const Request *request, Episode **culprit,
                                     Error *error) {
-  Protocol *const protocol = (Protocol *)simulator;
-  if (interrupt_signal() || clock_seconds() >= protocol->deadline)
-    return SIMULATION_STOPPED;
-  for (size_t i = 0; i < request->count; i++)
-    submit(protocol, request->episodes[i], request->trace);
-  pool_dispatch(protocol->pool);
-  errand_run(request->meanwhile);
   for (size_t i = 0; i < request->count; i++) {
     Task *task;
     const SimulationStatus status = await_task(protocol, &task, error);
@@ -111,9 +117,26 @@ static SimulationStatus run_request(Simulator *simulator, const Request *request
       describe_fault(&task->outcome, error);
       return SIMULATION_FAILED;
     }
-    collect(task, &request->episodes[i]->runs[request->side]);
+    collect(task);
   }
   return SIMULATION_DONE;
+}
+
+static SimulationStatus run_request(Simulator *simulator, const Request *request, Episode **culprit,
+                                    Error *error) {
+  Protocol *const protocol = (Protocol *)simulator;
+  if (interrupt_signal() || clock_seconds() >= protocol->deadline)
+    return SIMULATION_STOPPED;
+  for (size_t i = 0; i < request->count; i++)
+    submit(protocol, request->episodes[i], request);
+  pool_dispatch(protocol->pool);
+  errand_run(request->meanwhile);
+  const SimulationStatus status = collect_all(protocol, request, culprit, error);
+  if (status != SIMULATION_DONE) {
+    pool_free(protocol->pool); // now, while the episodes are there to salvage replies into
+    protocol->pool = NULL;
+  }
+  return status;
 }
 
 static void close_protocol(Simulator *simulator) {
@@ -151,6 +174,8 @@ Simulator *protocol_open(const char *const *words, SimulatorLimits limits, Error
                                  .data_size = sizeof(Ticket),
                                  .context = protocol,
                                  .in_rounds = true,
+                                 .at_most_once = true,
+                                 .abandon = salvage,
                                  .accept = accept_reply};
   if (program_from_words(&protocol->program, words, error) && start_timer(protocol, error))
     protocol->pool = pool_new(&settings, error);
