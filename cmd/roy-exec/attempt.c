@@ -1,11 +1,11 @@
-#include "attempt.h"
+#include "roy-exec/attempt.h"
 
 #include "core/json_write.h"
 #include "core/lines.h"
 #include "core/progress.h"
 #include "proc/interrupt.h"
-#include "status.h"
-#include "workdir.h"
+#include "roy-exec/status.h"
+#include "roy-exec/workdir.h"
 
 #include <inttypes.h>
 #include <poll.h>
@@ -21,6 +21,7 @@ struct Scratch {
   JsonParser *parser;
   Buffer variables, text;
   double started_at;
+  bool was_terse; // the slot's last job wrote little, so the next probably will
 };
 
 static void drop_folder(Job *job) {
@@ -156,8 +157,10 @@ static bool run_once(void *context, size_t slot, size_t place, Task *task, RunSe
   run.variables = buffer_span(variables);
   run.kept_out = exit_code ? TAIL_BYTES : MAX_REPLY_BYTES;
   run.most_out = exit_code ? 0 : job->folder ? MOST_CHATTER_BYTES : MAX_REPLY_BYTES;
+  run.is_terse = scratch->was_terse;
   if (!run_program(&program, &run, &task->outcome, error))
     return false;
+  scratch->was_terse = task->outcome.out.length + task->outcome.err.length < TAIL_BYTES;
   judge(attempts, scratch, task);
   return true;
 }

@@ -2,7 +2,7 @@
 #ifndef ROY_EXEC_ATTEMPT_H
 #define ROY_EXEC_ATTEMPT_H
 
-#include "journal.h"
+#include "roy-exec/journal.h"
 
 typedef struct Scratch Scratch;
 

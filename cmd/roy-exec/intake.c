@@ -1,24 +1,26 @@
-#include "intake.h"
+#include "roy-exec/intake.h"
 
-#include "status.h"
+#include "roy-exec/status.h"
 
 // Between these many jobs, results get their turn.
 enum { JOBS_AT_ONCE = 256 };
 
-static IntakeStatus add_job(Intake *intake, const Json *line, const RecordParts *parts,
-                            const Choice *choice, Error *error) {
-  Stored *stored = NULL;
-  if (intake->journal && !journal_find(intake->journal, line, parts, choice, &stored, error))
-    return INTAKE_FAILED;
-  const bool runs = choice->shared && !(stored && journal_can_reuse(intake->journal, stored));
+// For an unknown experiment, the error holds the explanation.
+static IntakeStatus add_job(Intake *intake, const Frame *frame, const Json *input, Error *error) {
+  Journal *const journal = intake->journal;
   uint64_t id;
-  Task *const task = pool_add(intake->pool, runs ? &choice->shared->recipe.program : NULL,
-                              json_unsigned(parts->id, &id) ? id : TASK_NO_ID);
-  job_begin(task, line, parts, choice);
+  if (!json_unsigned(json_get(input, "id"), &id))
+    id = TASK_NO_ID;
+  Stored *stored = NULL;
+  if (journal && !journal_find(journal, frame->stored_experiment, id, &stored, error))
+    return INTAKE_FAILED;
+  const bool runs = frame->shared && !(stored && journal_can_reuse(journal, stored));
+  Task *const task = pool_add(intake->pool, runs ? &frame->shared->recipe.program : NULL, id);
+  job_begin(task, frame, input->text);
   if (stored)
-    return journal_recall(intake->journal, task, stored, error) ? INTAKE_MORE : INTAKE_FAILED;
-  if (!choice->shared) {
-    status_unknown_experiment(task, json_string(parts->experiment), error->message);
+    return journal_recall(journal, task, stored, error) ? INTAKE_MORE : INTAKE_FAILED;
+  if (!frame->shared) {
+    status_unknown_experiment(task, buffer_span(&frame->experiment), error->message);
     status_end_line(task);
   }
   return INTAKE_MORE;
@@ -29,7 +31,7 @@ static IntakeStatus locate(const Intake *intake, Error *error) {
   return INTAKE_BAD_LINE;
 }
 
-static IntakeStatus take_line(Intake *intake, Span text, Error *error) {
+static IntakeStatus take_whole_line(Intake *intake, Span text, Error *error) {
   const Json *const line = json_parse(intake->parser, text, error);
   if (!line)
     return locate(intake, error);
@@ -43,10 +45,28 @@ static IntakeStatus take_line(Intake *intake, Span text, Error *error) {
   const ChoiceStatus status = recipes_choose(intake->recipes, &parts, &choice, error);
   if (status == CHOICE_BAD_JOB)
     return locate(intake, error);
-  if (status == CHOICE_MADE)
-    return add_job(intake, line, &parts, &choice, error);
-  error_prefix(error, "experiment \"%.*s\": ", SPAN_ARGS(json_string(parts.experiment)));
-  return INTAKE_FAILED;
+  if (status == CHOICE_CANNOT_RUN) {
+    error_prefix(error, "experiment \"%.*s\": ", SPAN_ARGS(json_string(parts.experiment)));
+    return INTAKE_FAILED;
+  }
+  intake->newest_frame = (intake->newest_frame + 1) % INTAKE_FRAMES;
+  Frame *const frame = &intake->frames[intake->newest_frame];
+  frame_set(frame, text, line, &parts, &choice);
+  if (intake->journal &&
+      !journal_check(intake->journal, line, &parts, &choice, &frame->stored_experiment, error))
+    return INTAKE_FAILED;
+  return add_job(intake, frame, parts.input, error);
+}
+
+static IntakeStatus take_line(Intake *intake, Span text, Error *error) {
+  for (size_t age = 0; age < INTAKE_FRAMES; age++) {
+    const Frame *const frame =
+        &intake->frames[(intake->newest_frame + INTAKE_FRAMES - age) % INTAKE_FRAMES];
+    const Json *const input = frame_match(frame, text, intake->parser);
+    if (input)
+      return add_job(intake, frame, input, error);
+  }
+  return take_whole_line(intake, text, error);
 }
 
 static IntakeStatus take_one(Intake *intake, Error *error) {
@@ -85,4 +105,6 @@ int intake_descriptor(const Intake *intake) { return lines_descriptor(intake->li
 void intake_free(Intake *intake) {
   lines_close(intake->lines);
   json_parser_free(intake->parser);
+  for (size_t i = 0; i < INTAKE_FRAMES; i++)
+    frame_free(&intake->frames[i]);
 }

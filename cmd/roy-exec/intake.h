@@ -3,7 +3,7 @@
 #define ROY_EXEC_INTAKE_H
 
 #include "core/lines.h"
-#include "journal.h"
+#include "roy-exec/journal.h"
 
 typedef enum {
   INTAKE_MORE,    // call again without waiting
@@ -13,6 +13,9 @@ typedef enum {
   INTAKE_BAD_LINE, // the jobs before it still deserve their results
   INTAKE_FAILED    // stop at once
 } IntakeStatus;
+
+// Enough for this many interleaved experiments; more are only slower.
+enum { INTAKE_FRAMES = 8 };
 
 // Set the first four fields; it owns the rest.
 typedef struct {
@@ -24,6 +27,8 @@ typedef struct {
   size_t next_file;
   Lines *lines;
   JsonParser *parser;
+  Frame frames[INTAKE_FRAMES];
+  size_t newest_frame;
 } Intake;
 
 IntakeStatus intake_some(Intake *intake, Error *error);

@@ -4,7 +4,7 @@
 #define ROY_EXEC_JOB_H
 
 #include "proc/pool.h"
-#include "recipes.h"
+#include "roy-exec/frame.h"
 
 typedef struct Stored Stored;
 
@@ -25,8 +25,8 @@ typedef struct {
 
 static inline Job *job_of(const Task *task) { return task->data; }
 
-// Fills a new task from a job or result line.
-void job_begin(Task *task, const Json *line, const RecordParts *parts, const Choice *choice);
+// Fills a new task. The job counts as a user of its recipe until its result is written.
+void job_begin(Task *task, const Frame *frame, Span input);
 
 // The variables that a one-shot job gets, each followed by a NUL.
 void job_add_variables(Buffer *variables, const Json *input);

@@ -1,10 +1,10 @@
-#include "journal.h"
+#include "roy-exec/journal.h"
 
 #include "core/json_write.h"
 #include "core/progress.h"
 #include "core/text.h"
-#include "status.h"
-#include "stored.h"
+#include "roy-exec/status.h"
+#include "roy-exec/stored.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -55,22 +55,24 @@ static bool refuse(Journal *journal, Error *error) {
   return false;
 }
 
-bool journal_find(Journal *journal, const Json *line, const RecordParts *parts,
-                  const Choice *choice, Stored **stored, Error *error) {
-  uint64_t id;
-  if (!json_unsigned(parts->id, &id)) {
-    error_set(error, "a job has no input.id to know it by");
-    return refuse(journal, error);
-  }
+bool journal_check(Journal *journal, const Json *line, const RecordParts *parts,
+                   const Choice *choice, uint32_t *experiment, Error *error) {
   Traits traits = traits_of(line, parts);
   traits.of[TRAIT_COMMAND] = span_of(choice->shared ? choice->shared->recipe.command : "");
-  if (choice->experiment && choice->experiment->version.length)
-    traits.of[TRAIT_VERSION] = choice->experiment->version;
-  uint32_t experiment;
-  if (!stored_match(&journal->index, json_string(parts->experiment), &traits, &experiment, error))
-    return refuse(journal, error);
+  if (choice->version.length)
+    traits.of[TRAIT_VERSION] = choice->version;
+  return stored_match(&journal->index, json_string(parts->experiment), &traits, experiment,
+                      error) ||
+         refuse(journal, error);
+}
+
+bool journal_find(Journal *journal, uint32_t experiment, uint64_t id, Stored **stored,
+                  Error *error) {
   *stored = stored_find(&journal->index, experiment, id);
-  return true;
+  if (id != TASK_NO_ID)
+    return true;
+  error_set(error, "a job has no input.id to know it by");
+  return refuse(journal, error);
 }
 
 bool journal_can_reuse(const Journal *journal, const Stored *stored) {

@@ -6,15 +6,19 @@
 #ifndef ROY_EXEC_JOURNAL_H
 #define ROY_EXEC_JOURNAL_H
 
-#include "job.h"
+#include "roy-exec/job.h"
 
 typedef struct Journal Journal;
 
 Journal *journal_open(const Settings *settings, Error *error);
 
-// Checks the job against the file, and finds its stored result, which may be NULL.
-bool journal_find(Journal *journal, const Json *line, const RecordParts *parts,
-                  const Choice *choice, Stored **stored, Error *error);
+// Checks that the file is of the job's campaign, and gives the number of its experiment.
+bool journal_check(Journal *journal, const Json *line, const RecordParts *parts,
+                   const Choice *choice, uint32_t *experiment, Error *error);
+
+// Finds the job's stored result, which may be NULL.
+bool journal_find(Journal *journal, uint32_t experiment, uint64_t id, Stored **stored,
+                  Error *error);
 
 // Whether the stored result stands, or else the job is due another attempt.
 bool journal_can_reuse(const Journal *journal, const Stored *stored);

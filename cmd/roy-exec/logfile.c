@@ -1,4 +1,4 @@
-#include "logfile.h"
+#include "roy-exec/logfile.h"
 
 #include "core/output.h"
 

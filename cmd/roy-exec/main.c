@@ -1,7 +1,7 @@
 // roy-exec: runs jobs in parallel and writes their results in job order.
 #include "core/command.h"
 #include "proc/interrupt.h"
-#include "runner.h"
+#include "roy-exec/runner.h"
 
 static bool check(const Settings *settings, bool keep_given, Error *error) {
   if (!settings->workdir && (keep_given || settings->enter_workdir))

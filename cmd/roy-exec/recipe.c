@@ -1,7 +1,7 @@
-#include "recipe.h"
+#include "roy-exec/recipe.h"
 
 #include "core/number.h"
-#include "workdir.h"
+#include "roy-exec/workdir.h"
 
 #include <errno.h>
 #include <inttypes.h>

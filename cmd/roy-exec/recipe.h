@@ -4,7 +4,7 @@
 
 #include "core/json.h"
 #include "proc/program.h"
-#include "settings.h"
+#include "roy-exec/settings.h"
 
 enum { EXIT_CODES = 256 };
 

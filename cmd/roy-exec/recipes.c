@@ -1,4 +1,4 @@
-#include "recipes.h"
+#include "roy-exec/recipes.h"
 
 enum { MOST_IDLE_RECIPES = 64 };
 
@@ -35,6 +35,7 @@ static ChoiceStatus learn(Recipes *recipes, SharedRecipe *shared, Error *error) 
     return CHOICE_BAD_JOB;
   if (!recipe_complete(&shared->recipe, error))
     return CHOICE_CANNOT_RUN;
+  recipes->any_persistent |= shared->recipe.program.persistent;
   if (shared->recipe.trace && !recipes->settings->workdir && !recipes->warned_of_trace) {
     report("\"trace\" is left out of the results: without --workdir, all jobs share one \"%s\"",
            shared->recipe.trace);
@@ -82,11 +83,12 @@ ChoiceStatus recipes_choose(Recipes *recipes, const RecordParts *job, Choice *ch
   *choice = (Choice){0};
   Span run = span_of("{}");
   if (recipes->settings->specs.count) {
-    choice->experiment =
+    const Experiment *const experiment =
         experiments_find(&recipes->experiments, json_string(job->experiment), error);
-    if (!choice->experiment)
+    if (!experiment)
       return CHOICE_MADE;
-    run = buffer_span(&choice->experiment->run);
+    run = buffer_span(&experiment->run);
+    choice->version = experiment->version;
   } else if (!recipes->settings->command.count) {
     if (!json_is(job->run, JSON_OBJECT)) {
       error_set(error, "%s; say what to run with -f SPEC or -- CMD",

@@ -4,7 +4,7 @@
 
 #include "campaign/experiment.h"
 #include "campaign/result.h"
-#include "recipe.h"
+#include "roy-exec/recipe.h"
 
 typedef struct {
   Recipe recipe;
@@ -18,12 +18,12 @@ typedef struct {
   Experiments experiments;
   JsonParser *parser;
   ARRAY(SharedRecipe *) known; // most recently used last
-  bool warned_of_trace;
+  bool any_persistent, warned_of_trace;
 } Recipes;
 
 typedef struct {
-  SharedRecipe *shared;         // the caller now holds it; NULL for an unknown experiment
-  const Experiment *experiment; // when it came from -f
+  SharedRecipe *shared; // the caller now holds it; NULL for an unknown experiment
+  Span version;         // that of -f's experiment, whose results must not pass for an older one's
 } Choice;
 
 typedef enum { CHOICE_MADE, CHOICE_BAD_JOB, CHOICE_CANNOT_RUN } ChoiceStatus;

@@ -1,14 +1,15 @@
-#include "runner.h"
+#include "roy-exec/runner.h"
 
-#include "attempt.h"
 #include "core/output.h"
 #include "core/progress.h"
 #include "core/text.h"
-#include "delivery.h"
-#include "intake.h"
 #include "proc/interrupt.h"
+#include "roy-exec/attempt.h"
+#include "roy-exec/delivery.h"
+#include "roy-exec/intake.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 enum { FLUSH_BYTES = 128 << 10 };
 
@@ -20,7 +21,8 @@ typedef struct {
   Journal *journal;
   Pool *pool;
   uint64_t results, fresh_results, errors, errors_in_a_row;
-  double started_at;
+  uint64_t results_at_wait;
+  double started_at, waited_at;
 } Runner;
 
 // The file comes first: a result that was seen must never be missing from it.
@@ -80,6 +82,19 @@ static void show_progress(const Runner *runner) {
   buffer_free(&text);
 }
 
+// When quick jobs finish one by one, waking for each takes processor time from them.
+static void let_results_gather(Runner *runner) {
+  enum { FEW_RESULTS = 32, PAUSE_MICROSECONDS = 4000 };
+  const uint64_t results = runner->results - runner->results_at_wait;
+  const double seconds = clock_seconds() - runner->waited_at;
+  runner->results_at_wait = runner->results;
+  runner->waited_at += seconds;
+  if (results > 0 && results < FEW_RESULTS && seconds < 1e-3 * (double)results &&
+      !runner->recipes.any_persistent &&
+      pool_pending(runner->pool) > FEW_RESULTS * runner->settings->slots)
+    usleep(PAUSE_MICROSECONDS);
+}
+
 static bool is_open(IntakeStatus status) { return status < INTAKE_ENDED; }
 
 static bool run_jobs(Runner *runner, Error *error) {
@@ -101,7 +116,10 @@ static bool run_jobs(Runner *runner, Error *error) {
     if ((status == INTAKE_MORE || has_room) && !interrupt_signal())
       continue;
     const int input = status == INTAKE_WAITING ? intake_descriptor(&runner->intake) : -1;
-    if (!flush(runner, error) || !pool_wait(runner->pool, input, error))
+    if (!flush(runner, error))
+      return false;
+    let_results_gather(runner);
+    if (!pool_wait(runner->pool, input, error))
       return false;
   }
   *error = input_error;

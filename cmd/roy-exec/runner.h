@@ -2,7 +2,7 @@
 #ifndef ROY_EXEC_RUNNER_H
 #define ROY_EXEC_RUNNER_H
 
-#include "settings.h"
+#include "roy-exec/settings.h"
 
 // No child is left when it returns. After a signal it succeeds, having written what it could.
 bool runner_run(const Settings *settings, Error *error);

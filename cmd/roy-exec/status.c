@@ -1,8 +1,8 @@
-#include "status.h"
+#include "roy-exec/status.h"
 
 #include "core/json_write.h"
 #include "core/names.h"
-#include "workdir.h"
+#include "roy-exec/workdir.h"
 
 #include <unistd.h>
 
@@ -19,6 +19,10 @@ static Buffer *begin_status(Task *task, bool errored) {
 
 static void end_complete(Task *task, const Json *replicate) {
   Buffer *const out = &task->answer;
+  if (!replicate && task->outcome.err.length == 0) { // the usual ending, in one piece
+    buffer_add_text(out, ",\"replicate\":null},\"stderr\":\"\"}}");
+    return;
+  }
   put_json(out, "replicate", replicate);
   end_object(out);
   put_string(out, "stderr", outcome_tail(&task->outcome.err, TAIL_BYTES));
@@ -57,7 +61,7 @@ static void put_aux(Buffer *out, const Job *job, const Json *aux, Keep keep) {
     put_json(out, "aux", aux);
     return;
   }
-  put_object(out, "aux");
+  buffer_add_text(out, ",\"aux\":{");
   if (aux)
     JSON_EACH(member, aux) {
       if (span_is(member->key, "trace") && json_string(member).length) {

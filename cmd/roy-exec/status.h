@@ -2,7 +2,7 @@
 #ifndef ROY_EXEC_STATUS_H
 #define ROY_EXEC_STATUS_H
 
-#include "job.h"
+#include "roy-exec/job.h"
 
 // Fails when the reply is not an object with boolean preds.
 bool status_from_reply(Task *task, const Json *reply, Keep keep, Error *error);

@@ -1,4 +1,4 @@
-#include "stored.h"
+#include "roy-exec/stored.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -3,8 +3,8 @@
 #define ROY_EXEC_STORED_H
 
 #include "core/names.h"
-#include "job.h"
-#include "logfile.h"
+#include "roy-exec/job.h"
+#include "roy-exec/logfile.h"
 
 #define STORED_OTHER_COMMAND "it is from another command (cmd, cd or the use of exit codes differs)"
 

@@ -1,4 +1,4 @@
-#include "workdir.h"
+#include "roy-exec/workdir.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -16,6 +16,7 @@ int main(int argc, char **argv) {
       option_seed(&settings.campaign.seed, &settings.has_seed),
       {"shard", 0, "I/N", "write only part I of N, counting from 0", .text = &settings.shard},
       {"set", 0, "NAME=SPEC", "replace one input's specification", .texts = &settings.assignments},
+      {"set-version", 0, "TEXT", "replace the experiments' version", .text = &settings.version},
       {0}};
   const Command command = {"roy-sample",
                            "[OPTION]... [SPEC]...",

@@ -26,7 +26,11 @@ static bool load_experiments(const SampleSettings *settings, Experiments *experi
     for (size_t i = 0; i < sources[kind].list->count; i++)
       if (!sources[kind].add(experiments, sources[kind].list->items[i], error))
         return false;
-  return has_sources(settings) || experiments_add_file(experiments, "-", error);
+  if (!has_sources(settings) && !experiments_add_file(experiments, "-", error))
+    return false;
+  for (size_t i = 0; settings->version && i < experiments->count; i++)
+    experiments->items[i].version = span_of(settings->version);
+  return true;
 }
 
 void sample_print_names(void *context) {

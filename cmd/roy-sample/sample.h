@@ -8,7 +8,7 @@
 typedef struct {
   Texts operands, files, texts, folders;
   Texts names, assignments;
-  const char *shard;
+  const char *shard, *version;
   bool has_seed;
   Campaign campaign;
 } SampleSettings;

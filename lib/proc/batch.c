@@ -1,6 +1,7 @@
 #include "proc/batch.h"
 
 #include "core/progress.h"
+#include "proc/replies.h"
 
 #include <math.h>
 #include <time.h>
@@ -80,7 +81,7 @@ static BatchState confirm_all(Batch *batch) {
   batch->confirmed = batch->count;
   batch->worker->fresh = false;
   batch->worker->out.length = 0;
-  worker_forward_errors(batch->worker);
+  worker_forward_errors(batch->worker, 0);
   return BATCH_OVER;
 }
 
@@ -94,59 +95,6 @@ static void confirm_last_echo(Batch *batch) {
     batch->confirmed = batch->answered;
 }
 
-typedef enum { LINE_GOOD, LINE_BAD, LINE_MISPLACED } LineVerdict;
-
-static LineVerdict read_reply(Batch *batch, Span line, Error *problem) {
-  if (batch->answered == batch->count) {
-    error_set(problem, "wrote more than one line for a request");
-    return LINE_BAD;
-  }
-  Task *const task = batch->tasks[batch->answered];
-  const Json *const reply = json_parse(batch->parser, line, problem);
-  if (!json_is(reply, JSON_OBJECT)) {
-    if (reply)
-      error_set(problem, "it is %s", json_type_name(reply));
-    error_prefix(problem, "wrote a line that is not a JSON object: ");
-    return LINE_BAD;
-  }
-  const Json *const id = json_get(reply, "id");
-  const bool echoed = id && id->type != JSON_NULL && task->id != TASK_NO_ID;
-  if (echoed && !task_matches_id(task, id, problem))
-    return LINE_MISPLACED;
-  if (!batch->settings->accept(batch->settings->context, batch->slot, task, reply, problem))
-    return LINE_BAD;
-  batch->last_echoed = echoed;
-  batch->only_echoes &= echoed;
-  if (batch->only_echoes)
-    batch->confirmed = batch->answered;
-  batch->answered++;
-  return LINE_GOOD;
-}
-
-// Reads the whole lines that have come. A bad one stays at the front of the worker's output.
-static LineVerdict read_replies(Batch *batch, Error *problem) {
-  Buffer *const out = &batch->worker->out;
-  LineVerdict verdict = LINE_GOOD;
-  size_t start = 0;
-  while (verdict == LINE_GOOD && batch->scanned < out->length) {
-    const char *const end = memchr(out->text + batch->scanned, '\n', out->length - batch->scanned);
-    batch->scanned = end ? (size_t)(end + 1 - out->text) : out->length;
-    if (batch->scanned - start > MAX_REPLY_BYTES) {
-      error_set(problem, "wrote a line of more than %d MiB", MAX_REPLY_BYTES >> 20);
-      verdict = LINE_BAD;
-    } else if (end) {
-      const Span line = span_trim((Span){out->text + start, batch->scanned - start});
-      verdict = line.length ? read_reply(batch, line, problem) : LINE_GOOD;
-      start = verdict == LINE_GOOD ? batch->scanned : start;
-    }
-  }
-  if (start)
-    buffer_drop_front(out, start);
-  batch->scanned -= start;
-  batch->reply_bytes += start;
-  return verdict;
-}
-
 // Waking for every line would cost more than the lines do, so let some gather.
 static void nap(const Batch *batch) {
   const size_t due = batch->count - batch->answered;
@@ -158,7 +106,7 @@ static void nap(const Batch *batch) {
 
 static double deadline(const Batch *batch) {
   const double timeout = batch->worker->program->timeout;
-  return timeout > 0 ? batch->replied_at + timeout : INFINITY;
+  return timeout > 0 && batch->seal != SEAL_END_OF_INPUT ? batch->replied_at + timeout : INFINITY;
 }
 
 static BatchState never_flushes(Batch *batch, Error *error) {
@@ -201,7 +149,7 @@ static BatchState conclude_probe(Batch *batch, double now, Error *error) {
   worker_kill(worker);
   buffer_add_char(&worker->out, '\n');
   Error problem;
-  read_replies(batch, &problem); // a second line would be about the probe's space
+  replies_read(batch, &problem); // a second line would be about the probe's space
   return batch->answered ? confirm_all(batch) : refuse(batch, true, problem.message);
 }
 
@@ -212,7 +160,7 @@ static BatchState handle_exit(Batch *batch) {
   if (status == 0)
     buffer_add_char(&worker->out, '\n');
   Error problem;
-  const LineVerdict verdict = read_replies(batch, &problem);
+  const LineVerdict verdict = replies_read(batch, &problem);
   if (verdict != LINE_GOOD && batch->seal == SEAL_END_OF_INPUT)
     return BATCH_OVER;
   if (verdict != LINE_GOOD && status == 0)
@@ -276,56 +224,62 @@ static void note_replies(Batch *batch, double now) {
     worker_note_pace(worker, batch->count, now - batch->started_at, batch->reply_bytes);
 }
 
-static void limit_held_errors(Worker *worker) {
-  if (worker->err.length > MOST_HELD_ERROR_BYTES)
-    worker_forward_errors(worker);
+static BatchState await_probed_reply(Batch *batch, double now, Error *error) {
+  Child *const child = &batch->worker->child;
+  if (child_has_exited(child))
+    child_drain(child);
+  const Span out = buffer_span(&batch->worker->out);
+  if (child_has_exited(child) || span_ends_with(out, "\n") || out.length > MAX_REPLY_BYTES)
+    return conclude_probe(batch, now, error);
+  return now < deadline(batch) ? BATCH_RUNNING : time_out(batch, error);
 }
 
-BatchState batch_advance(Batch *batch, Error *error) {
-  Worker *const worker = batch->worker;
-  Child *const child = &worker->child;
-  if (batch->seal == SEAL_DUE)
-    offer_space(batch);
-  nap(batch);
-  limit_held_errors(worker);
-  if (child_pump(child, fmin(deadline(batch), clock_seconds() + TICK_SECONDS)) == CHILD_STOPPED) {
-    child_terminate(child);
-    worker_kill(worker);
-    error_set(error, "interrupted");
-    return BATCH_FAILED;
-  }
+static BatchState take_replies(Batch *batch, double now) {
+  Child *const child = &batch->worker->child;
   const bool space_was_read = batch->seal == SEAL_SPACE && child_read_everything(child);
   if (space_was_read)
     child_drain(child);
-
-  const double now = clock_seconds();
-  if (batch->probe.stage == PROBE_CLOSED) {
-    const Span out = buffer_span(&worker->out);
-    if (child_has_exited(child))
-      child_drain(child);
-    if (child_has_exited(child) || span_ends_with(out, "\n") || out.length > MAX_REPLY_BYTES)
-      return conclude_probe(batch, now, error);
-    return now < deadline(batch) ? BATCH_RUNNING : time_out(batch, error);
-  }
-  if (child_has_exited(child))
-    return handle_exit(batch);
-
   Error problem;
   const size_t answered_before = batch->answered;
-  const LineVerdict verdict = read_replies(batch, &problem);
+  const LineVerdict verdict = replies_read(batch, &problem);
   if (verdict != LINE_GOOD && batch->seal == SEAL_END_OF_INPUT) {
-    worker_kill(worker); // it may be a farewell, so run the rest again with a proper seal
+    worker_kill(batch->worker); // it may be a farewell, so run the rest again with a proper seal
     return BATCH_OVER;
   }
   if (verdict != LINE_GOOD)
     return refuse(batch, verdict == LINE_BAD, problem.message);
   if (batch->answered > answered_before)
     note_replies(batch, now);
-
-  BatchState state = batch->answered == batch->count ? BATCH_ANSWERED : BATCH_RUNNING;
   if (batch->seal != SEAL_NONE)
-    state = check_seal(batch, space_was_read, now);
-  if (state != BATCH_OVER && batch->seal != SEAL_END_OF_INPUT && now >= deadline(batch))
+    return check_seal(batch, space_was_read, now);
+  return batch->answered == batch->count ? BATCH_ANSWERED : BATCH_RUNNING;
+}
+
+static BatchState call_off(Batch *batch, Error *error) {
+  child_terminate(&batch->worker->child);
+  worker_kill(batch->worker);
+  error_set(error, "interrupted");
+  return BATCH_FAILED;
+}
+
+BatchState batch_advance(Batch *batch, Error *error) {
+  Worker *const worker = batch->worker;
+  if (batch->seal == SEAL_DUE)
+    offer_space(batch);
+  nap(batch);
+  if (worker->err.length > MOST_HELD_ERROR_BYTES)
+    worker_forward_errors(worker, TAIL_BYTES);
+  const double wake_at = fmin(deadline(batch), clock_seconds() + TICK_SECONDS);
+  if (!child_pump(&worker->child, wake_at))
+    return call_off(batch, error);
+
+  const double now = clock_seconds();
+  if (batch->probe.stage == PROBE_CLOSED)
+    return await_probed_reply(batch, now, error);
+  if (child_has_exited(&worker->child))
+    return handle_exit(batch);
+  const BatchState state = take_replies(batch, now);
+  if (state != BATCH_OVER && now >= deadline(batch))
     return time_out(batch, error);
   if (state == BATCH_RUNNING && !worker->is_cleared)
     probe_advance(&batch->probe, worker, now);

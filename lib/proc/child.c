@@ -57,12 +57,18 @@ void child_drain(Child *child) {
     continue;
 }
 
+static void serve(int *descriptor, short events, Buffer *text) {
+  const bool may_have_more = (events & POLLIN) && take_in(descriptor, text);
+  if ((events & POLLHUP) && !may_have_more)
+    close_end(descriptor);
+}
+
 static int milliseconds_until(double deadline) {
   const double longest = 3600;
   return (int)ceil(1000 * fmax(0, fmin(deadline - clock_seconds(), longest)));
 }
 
-static ChildEvent pump(Child *child, double deadline, bool stoppable) {
+static bool pump(Child *child, double deadline, bool stoppable) {
   enum { IN, OUT, ERR, EXIT, STOP, INTERRUPT };
   struct pollfd watched[] = {
       [IN] = {.fd = child->input.length || child->in_narrowed ? child->in : -1, .events = POLLOUT},
@@ -71,27 +77,26 @@ static ChildEvent pump(Child *child, double deadline, bool stoppable) {
       [EXIT] = {.fd = child->exit_watch, .events = POLLIN},
       [STOP] = {.fd = child->stop, .events = POLLIN},
       [INTERRUPT] = {.fd = interrupt_descriptor(), .events = POLLIN}};
-  const int ready = poll(watched, stoppable ? LENGTH(watched) : STOP, milliseconds_until(deadline));
+  poll(watched, stoppable ? LENGTH(watched) : STOP, milliseconds_until(deadline));
   if (watched[STOP].revents || watched[INTERRUPT].revents)
-    return CHILD_STOPPED;
+    return false;
   if (watched[IN].revents)
     child_feed(child);
   if ((watched[IN].revents & POLLERR) && child->in_narrowed)
     child->in_narrowed = false; // its input is closed, so there is nothing to wait for
-  if (watched[OUT].revents == POLLHUP)
-    close_end(&child->out);
-  else if (watched[OUT].revents)
-    take_in(&child->out, child->out_text);
-  if (watched[ERR].revents == POLLHUP)
-    close_end(&child->err);
-  else if (watched[ERR].revents)
-    take_in(&child->err, child->err_text);
+  serve(&child->out, watched[OUT].revents, child->out_text);
+  serve(&child->err, watched[ERR].revents, child->err_text);
   if (watched[EXIT].revents)
     close_end(&child->exit_watch);
-  return ready > 0 ? CHILD_ACTIVE : CHILD_QUIET;
+  return true;
 }
 
-ChildEvent child_pump(Child *child, double deadline) { return pump(child, deadline, true); }
+bool child_pump(Child *child, double deadline) { return pump(child, deadline, true); }
+
+void child_doze(const Child *child, double deadline) {
+  struct pollfd exit_watch = {.fd = child->exit_watch, .events = POLLIN};
+  poll(&exit_watch, 1, milliseconds_until(deadline));
+}
 
 bool child_read_everything(const Child *child) {
   int unread = 0;

@@ -22,8 +22,6 @@ typedef struct {
   Mark mark;
 } Child;
 
-typedef enum { CHILD_ACTIVE, CHILD_QUIET, CHILD_STOPPED } ChildEvent;
-
 // `variables` adds to the environment: each NAME=VALUE ends in a NUL. Returns 0 or an errno.
 int child_start(Child *child, const Program *program, Span variables);
 
@@ -32,7 +30,11 @@ bool child_start_is_hopeless(const Program *program, int code, Error *error);
 
 // Waits until something happens or clock_seconds() reaches the deadline, and moves what data it
 // can.
-ChildEvent child_pump(Child *child, double deadline);
+// False when it is called off or interrupted.
+bool child_pump(Child *child, double deadline);
+
+// Sleeps until it exits or the deadline comes, heeding nothing else.
+void child_doze(const Child *child, double deadline);
 
 static inline bool child_has_exited(const Child *child) { return child->exit_watch < 0; }
 

@@ -31,6 +31,7 @@ struct Pool {
   Ticket *lent, *spare;
   uint64_t added, taken;
   size_t added_bytes;
+  size_t released_bytes; // the slots hear of it when no more can be taken
 };
 
 static void *run_slot(void *argument) {
@@ -181,14 +182,17 @@ Task *pool_take(Pool *pool) {
   weigh_last_added(pool);
   take_back_lent(pool);
   Ticket *const ticket = pool->oldest;
-  if (!ticket || !atomic_load_explicit(&ticket->finished, memory_order_acquire))
+  if (!ticket || !atomic_load_explicit(&ticket->finished, memory_order_acquire)) {
+    queue_note_taken(&pool->queue, pool->taken, pool->released_bytes);
+    pool->released_bytes = 0;
     return NULL;
+  }
   pool->oldest = ticket->next_in_order;
   ticket->next_in_order = NULL;
   pool->lent = ticket;
   pool->taken++;
   pool->added_bytes -= ticket->bytes_added;
-  queue_note_taken(&pool->queue, ticket);
+  pool->released_bytes += ticket->bytes_finished;
   return &ticket->task;
 }
 

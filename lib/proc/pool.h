@@ -89,7 +89,7 @@ bool pool_wants_more(Pool *pool);
 // Says that no more will be added, so that idle children can leave.
 void pool_close(Pool *pool);
 
-// The oldest task if it is finished, else NULL.
+// The oldest task if it is finished, else NULL. Take all that there are before waiting.
 Task *pool_take(Pool *pool);
 
 // Sleeps until some task has finished or `descriptor`, unless -1, is readable, and for a quarter of

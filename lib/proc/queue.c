@@ -47,9 +47,9 @@ void queue_append(Queue *queue, Ticket *first, Ticket *last, size_t count) {
   unlock_and_wake(queue);
 }
 
-void queue_note_taken(Queue *queue, const Ticket *ticket) {
-  queue->finished_bytes -= ticket->bytes_finished;
-  queue->taken++;
+void queue_note_taken(Queue *queue, uint64_t taken, size_t bytes_released) {
+  queue->finished_bytes -= bytes_released;
+  queue->taken = taken;
   if (!queue->throttled)
     return;
   pthread_mutex_lock(&queue->lock);

@@ -54,7 +54,7 @@ size_t ticket_bytes(const Ticket *ticket);
 
 // For the caller. The list is linked by `next_waiting`.
 void queue_append(Queue *queue, Ticket *first, Ticket *last, size_t count);
-void queue_note_taken(Queue *queue, const Ticket *ticket);
+void queue_note_taken(Queue *queue, uint64_t taken, size_t bytes_released);
 void queue_close(Queue *queue);
 void queue_stop(Queue *queue);
 

@@ -8,6 +8,9 @@
 // After the program exits, how long its output may lag, as it does through `exec > >(tee log)`.
 static const double LAG_SECONDS = 0.2;
 
+// A quick program whose output fits its pipes is cheapest to wake for once, when it has exited.
+static const double DOZE_SECONDS = 0.01;
+
 // Returns how many bytes it dropped.
 static size_t keep_tail(Buffer *text) {
   enum { KEPT = 2 * TAIL_BYTES };
@@ -36,8 +39,10 @@ static bool follow(Child *child, const Program *program, const RunSettings *sett
                    Outcome *outcome, size_t *dropped) {
   double deadline = program->timeout > 0 ? clock_seconds() + program->timeout : INFINITY;
   bool lagging = false;
+  if (settings->is_terse && child->input.length == 0)
+    child_doze(child, fmin(deadline, clock_seconds() + DOZE_SECONDS));
   while (!is_finished(child) && outcome->kind == OUTCOME_OK) {
-    if (child_pump(child, deadline) == CHILD_STOPPED)
+    if (!child_pump(child, deadline))
       return false;
     limit_output(settings, outcome, dropped);
     if (child_has_exited(child) && !lagging) {

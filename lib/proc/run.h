@@ -11,6 +11,7 @@ typedef struct {
   Span variables;  // more of the environment: each NAME=VALUE ends in a NUL
   size_t most_out; // more standard output than this is bad output; 0 for no limit
   size_t kept_out; // past this, only its tail is kept, and outcome->is_cut is set; 0 keeps all
+  bool is_terse;   // a hint that it will write little
   const int *stop; // a descriptor that becomes readable to call the run off
 } RunSettings;
 

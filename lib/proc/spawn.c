@@ -4,8 +4,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { STREAMS = 3 };
@@ -23,7 +24,9 @@ static void add_variable(Environment *environment, size_t rivals, const char *va
 }
 
 static Environment merge_environment(const Child *child, const Program *program, Span variables) {
+  enum { USUAL_VARIABLES = 120 };
   Environment environment = {0};
+  RESERVE(environment, USUAL_VARIABLES);
   PUSH(environment, child->mark.text);
   while (variables.length)
     PUSH(environment, span_cut(&variables, '\0').text);
@@ -37,29 +40,44 @@ static Environment merge_environment(const Child *child, const Program *program,
   return environment;
 }
 
+typedef struct {
+  const Program *program;
+  char *const *environment;
+  const int *streams;
+  volatile int failure; // the child's errno, written into the memory that it shares with us
+} Launch;
+
+// Runs in the child of vfork, so it makes system calls and nothing else.
+static _Noreturn void become(Launch *launch) {
+  const Program *const program = launch->program;
+  bool ready = setpgid(0, 0) == 0 && (!program->folder || chdir(program->folder) == 0);
+  for (int i = 0; i < STREAMS && ready; i++)
+    ready = dup2(launch->streams[i], i) == i;
+  prctl(PR_SET_PDEATHSIG, SIGKILL); // not even kill -9 leaves it running
+  signal(SIGPIPE, SIG_DFL);
+  signal(SIGXFSZ, SIG_DFL);
+  if (ready)
+    execve(program->path, program->words.items, launch->environment);
+  launch->failure = errno;
+  _exit(EXIT_FAILURE);
+}
+
+// posix_spawn cannot ask for the parent's death signal, and it makes over a hundred system calls.
+static __attribute__((noinline)) pid_t fork_into(Launch *launch) {
+  const pid_t pid = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork)
+  if (pid == 0)
+    become(launch); // NOLINT(clang-analyzer-unix.Vfork)
+  return pid;
+}
+
 static int spawn(Child *child, const Program *program, Span variables, const int streams[STREAMS]) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (int i = 0; i < STREAMS; i++)
-    posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-  if (program->folder)
-    posix_spawn_file_actions_addchdir_np(&actions, program->folder);
-
-  sigset_t restored;
-  sigemptyset(&restored);
-  sigaddset(&restored, SIGPIPE);
-  sigaddset(&restored, SIGXFSZ);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigdefault(&attributes, &restored);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
-
   const Environment environment = merge_environment(child, program, variables);
-  const int code = posix_spawn(&child->pid, program->path, &actions, &attributes,
-                               program->words.items, (char *const *)environment.items);
+  Launch launch = {program, (char *const *)environment.items, streams};
+  child->pid = fork_into(&launch);
+  const int code = child->pid < 0 ? errno : launch.failure;
+  if (launch.failure)
+    waitpid(child->pid, NULL, 0);
   free(environment.items);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
   return code;
 }
 

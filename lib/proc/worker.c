@@ -42,11 +42,13 @@ void worker_note_pace(Worker *worker, size_t tasks, double seconds, size_t reply
   worker->batch_size = (size_t)fmax(1, fmin(by_growth, fmin(by_time, by_bytes)));
 }
 
-void worker_forward_errors(Worker *worker) {
+void worker_forward_errors(Worker *worker, size_t kept) {
+  if (worker->err.length <= kept)
+    return;
+  const Span text = {worker->err.text, worker->err.length - kept};
   Error ignored;
-  if (worker->err.length)
-    write_all(STDERR_FILENO, buffer_span(&worker->err), "standard error", &ignored);
-  worker->err.length = 0;
+  write_all(STDERR_FILENO, text, "standard error", &ignored);
+  buffer_drop_front(&worker->err, text.length);
 }
 
 void worker_free(Worker *worker) {

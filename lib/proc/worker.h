@@ -36,8 +36,8 @@ int worker_kill(Worker *worker);
 // Sizes the next batch from how the last one went.
 void worker_note_pace(Worker *worker, size_t tasks, double seconds, size_t reply_bytes);
 
-// Passes what it wrote to standard error on to ours.
-void worker_forward_errors(Worker *worker);
+// Passes what it wrote to standard error on to ours, but for the last `kept` bytes.
+void worker_forward_errors(Worker *worker, size_t kept);
 
 // Closes its input, lets it leave, and frees it.
 void worker_free(Worker *worker);

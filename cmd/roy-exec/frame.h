@@ -1,0 +1,26 @@
+// All of a job line but its "input". A campaign's jobs share it to the byte, so it is read once.
+#ifndef ROY_EXEC_FRAME_H
+#define ROY_EXEC_FRAME_H
+
+#include "roy-exec/recipes.h"
+
+// Starts as {0}. It owns its buffers, and counts as a user of its recipe.
+typedef struct {
+  Buffer before, after;        // the job line, on each side of the input
+  Buffer head_start, head_end; // the same for the head of the result
+  Buffer experiment;
+  SharedRecipe *shared; // NULL for an unknown experiment
+  uint64_t campaign;
+  uint32_t stored_experiment; // its number in --resume's index
+} Frame;
+
+// `line` is the parsed `text`.
+void frame_set(Frame *frame, Span text, const Json *line, const RecordParts *parts,
+               const Choice *choice);
+
+// The line's input if the rest of it is this frame, else NULL.
+const Json *frame_match(const Frame *frame, Span text, JsonParser *parser);
+
+void frame_free(Frame *frame);
+
+#endif
