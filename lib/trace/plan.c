@@ -13,6 +13,17 @@ static size_t skip_word_gaps(Span name, size_t at) {
   return at;
 }
 
+static Span without_unit(Span name) {
+  const char opening = span_ends_with(name, ")") ? '(' : '[';
+  if (opening == '[' && !span_ends_with(name, "]"))
+    return name;
+  const Span front = span_cut(&name, opening);
+  // x[0] is an element of x, not x in some unit.
+  const bool is_index = name.length > 1 && isdigit((unsigned char)name.text[name.length - 2]) &&
+                        isdigit((unsigned char)name.text[0]);
+  return is_index ? span_of("") : front;
+}
+
 // "Pos X" is posx, and "Max Speed" is max_speed.
 static bool loosely_equal(Span a, Span b) {
   size_t i = skip_word_gaps(a, 0), j = skip_word_gaps(b, 0);
@@ -51,7 +62,8 @@ static Match match_loosely(const TraceQuery *query, const Spans *header, Span na
   if (match.count)
     return match;
   for (size_t i = header->count; i-- > 0;)
-    if (loosely_equal(header->items[i], name) &&
+    if ((loosely_equal(header->items[i], name) ||
+         loosely_equal(without_unit(header->items[i]), name)) &&
         !(is_asked_for(query, name) && is_asked_for(query, header->items[i])))
       match = (Match){i, match.count + 1};
   return match;

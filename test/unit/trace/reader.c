@@ -47,6 +47,7 @@ static void spreadsheet_forms_read_alike(void) {
                                "t,x\n0,1.5,\n1,-2,\n",
                                ",t,x\n0,0,1.5\n1,1,-2\n",
                                "# t,x\n0,1.5\n1,-2\n",
+                               "Time (s),x [m/s2]\n0,1.5\n1,-2\n",
                                "t,x\n0,1.5\n1,-2\nTotal,-0.5\n",
                                "mode,t,x\nsum,0,1.5\nmean,1,-2\n\"SUM\",,-0.5\n",
                                "t,note,x\n0,5\" pipe,1.5\n1,\"hi\" she said,-2\n",
@@ -122,6 +123,7 @@ static void bad_traces_say_where_and_why(void) {
   READS("t,x\n", "{! the trace has no rows}");
   READS("t,x\n,\n", "{! the trace has no rows}");
   READS("[]", "{! the trace has no rows}");
+  READS("t,x[0]\n0,1\n", "{!1: column \"x\" not found*}");
   READS("t,x,x\n0,1,2\n", "{!1: 2 columns are called \"x\"}");
   READS("t,x,y\n0,1,2\n1,2\n", "{!3: this row has 2 cells, but the header has 3}");
   READS("t,x,y\n0,1\n1,2,3\n", "{!2: this row has 2 cells*}");
