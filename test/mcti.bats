@@ -74,6 +74,7 @@ A1: [{ 1 }, { 3 + 1k }]'
   broken '.graph[2].source = "n1"' 'node "n1" is listed twice'
   broken '.graph[0].targets[0].transition = 5' 'expected a string, found a number'
   broken '.dispaly = []' 'did you mean "display"'
+  jq '.comment = "ignored" | .graph[0].cost = 3' A.json | roy-mcti | holds 'length == 3'
 }
 
 @test "--dot-output and --graph give one picture, with its marks and displays" {

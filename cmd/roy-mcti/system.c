@@ -58,7 +58,7 @@ static bool add_group(System *system, const Document *document, const Json *name
 
 static bool read_groups(System *system, const Document *document, Error *error) {
   static const char *const keys[] = {"groups", NULL};
-  if (!document_check_keys(document, document->root, keys, error))
+  if (!document_check_spelling(document, document->root, keys, error))
     return false;
   const Json *const groups = document_need(document, document->root, "groups", JSON_ARRAY, error);
   if (!groups)

@@ -18,7 +18,7 @@ static bool read_node_name(const Task *task, const Json *object, const char *key
 static bool declare_node(Task *task, const Json *node, Error *error) {
   static const char *const keys[] = {"source", "targets", NULL};
   const Document *const document = &task->document;
-  const Json *const name = document_check_keys(document, node, keys, error)
+  const Json *const name = document_check_spelling(document, node, keys, error)
                                ? document_need(document, node, "source", JSON_STRING, error)
                                : NULL;
   if (!name)
@@ -38,7 +38,7 @@ static bool declare_node(Task *task, const Json *node, Error *error) {
 static bool read_edge(Task *task, uint32_t from, const Json *target, Error *error) {
   static const char *const keys[] = {"node", "transition", NULL};
   Edge edge = {.from = from};
-  if (!document_check_keys(&task->document, target, keys, error) ||
+  if (!document_check_spelling(&task->document, target, keys, error) ||
       !read_node_name(task, target, "node", &edge.to, error))
     return false;
   edge.source = document_need(&task->document, target, "transition", JSON_STRING, error);
@@ -74,11 +74,12 @@ static bool read_graph(Task *task, Error *error) {
 static bool read_display(Task *task, const Json *entry, Error *error) {
   static const char *const keys[] = {"id", "text", "html", NULL};
   const Document *const document = &task->document;
-  if (!document_check_keys(document, entry, keys, error) ||
+  if (!document_check_spelling(document, entry, keys, error) ||
       !document_need(document, entry, "id", JSON_STRING, error))
     return false;
   JSON_EACH(member, entry)
-    if (!document_expect(document, member, JSON_STRING, error))
+    if (span_is_among(member->key, "text html") &&
+        !document_expect(document, member, JSON_STRING, error))
       return false;
   const size_t number = names_add(&task->displayed, json_string(json_get(entry, "id")));
   RESERVE(task->displays, task->displayed.count);
@@ -123,7 +124,7 @@ static EdgeIndex index_by(const Task *task, uint32_t (*key)(const Edge *edge), s
 bool task_read(Task *task, const char *path, Error *error) {
   static const char *const keys[] = {"start", "graph", "display", NULL};
   if (!document_read(&task->document, path, error) ||
-      !document_check_keys(&task->document, task->document.root, keys, error) ||
+      !document_check_spelling(&task->document, task->document.root, keys, error) ||
       !read_graph(task, error) || !read_displays(task, error))
     return false;
   task->leaving = index_by(task, origin_of, task->nodes.count);

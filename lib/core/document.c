@@ -142,6 +142,23 @@ bool document_check_keys(const Document *document, const Json *object, const cha
   return true;
 }
 
+bool document_check_spelling(const Document *document, const Json *object, const char *const *known,
+                             Error *error) {
+  if (!document_expect(document, object, JSON_OBJECT, error))
+    return false;
+  for (const char *const *key = known; *key; key++) {
+    if (json_get(object, *key))
+      continue;
+    JSON_EACH(member, object) {
+      Suggestion suggestion = {.wrong = member->key};
+      suggestion_consider(&suggestion, span_of(*key));
+      if (suggestion.best.text && !check_key(document, member, known, error))
+        return false;
+    }
+  }
+  return true;
+}
+
 bool document_finite(const Document *document, const Json *value, double *number, Error *error) {
   return document_expect(document, value, JSON_NUMBER, error) &&
          ((json_number(value, number) && isfinite(*number)) ||

@@ -33,6 +33,10 @@ const Json *document_need(const Document *document, const Json *object, const ch
 bool document_check_keys(const Document *document, const Json *object, const char *const *known,
                          Error *error);
 
+// For formats that allow other keys: refuses only one that is close to a known key that is absent.
+bool document_check_spelling(const Document *document, const Json *object, const char *const *known,
+                             Error *error);
+
 bool document_finite(const Document *document, const Json *value, double *number, Error *error);
 bool document_integer(const Document *document, const Json *value, int64_t *integer, Error *error);
 

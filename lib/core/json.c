@@ -40,6 +40,18 @@ static size_t first_bad_byte(Span source) {
   return source.length;
 }
 
+static void explain_unexpected(Span rest, Error *error) {
+  const bool at_comma = span_starts_with(rest, ",");
+  const Span next = span_trim((Span){rest.text + at_comma, rest.length - at_comma});
+  const Span near = {rest.text, rest.length < 24 ? rest.length : 24};
+  if (span_starts_with(next, "//") || span_starts_with(next, "/*") || span_starts_with(next, "#"))
+    error_set(error, "comments are not allowed");
+  else if (at_comma && (span_starts_with(next, "}") || span_starts_with(next, "]")))
+    error_set(error, "a comma comes before a closing bracket");
+  else
+    error_set(error, "unexpected text at \"%.*s\"", SPAN_ARGS(near));
+}
+
 static void explain(Syntax syntax, Span source, size_t *offset, Error *error) {
   switch (syntax) {
   case SYNTAX_EMPTY:
@@ -66,11 +78,8 @@ static void explain(Syntax syntax, Span source, size_t *offset, Error *error) {
   case SYNTAX_TOO_LARGE:
     error_set(error, "it is too large");
     break;
-  default: {
-    const size_t left = source.length - *offset;
-    const Span near = {source.text + *offset, left < 24 ? left : 24};
-    error_set(error, "unexpected text at \"%.*s\"", SPAN_ARGS(near));
-  }
+  default:
+    explain_unexpected((Span){source.text + *offset, source.length - *offset}, error);
   }
   error_prefix(error, "not valid JSON: ");
 }
