@@ -17,6 +17,13 @@ typedef struct {
   _Atomic ReadStatus status;
 } Relay;
 
+static ReadStatus await_block(Relay *relay, Buffer *block, Error *error) {
+  const BlockWork *const work = relay->work;
+  if (work->idle && !work->idle(work->context, error))
+    return READ_FAILED;
+  return lines_block(relay->lines, block, error);
+}
+
 static ReadStatus take_block(Relay *relay, Buffer *block, uint64_t *ticket, Error *error) {
   pthread_mutex_lock(&relay->reading);
   *ticket = relay->blocks_read++;
@@ -24,7 +31,7 @@ static ReadStatus take_block(Relay *relay, Buffer *block, uint64_t *ticket, Erro
   if (status == READ_WAITING) {
     // Earlier blocks may yet end the run, and their output must be flushed before the wait.
     turns_await(&relay->turns, *ticket);
-    status = relay->status == READ_OK ? lines_block(relay->lines, block, error) : READ_END;
+    status = relay->status == READ_OK ? await_block(relay, block, error) : READ_END;
   }
   relay->input_over = status != READ_OK;
   pthread_mutex_unlock(&relay->reading);

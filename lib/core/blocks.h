@@ -14,6 +14,9 @@ typedef struct {
   // Runs after `parse` on the same thread, one block at a time, while the block's text is still
   // there. It may write output. READ_OK goes on, READ_END stops early, READ_FAILED fails.
   ReadStatus (*apply)(void *context, size_t thread, Error *error);
+
+  // Optional. Runs like `apply`, when all is applied and the input has nothing more yet.
+  bool (*idle)(void *context, Error *error);
 } BlockWork;
 
 // Everything read is applied before it waits for more input.

@@ -61,6 +61,14 @@ const Expr *expr_binary(Arena *arena, ExprKind kind, const Expr *origin, const E
   return make_at(arena, kind, origin, (const Expr *[]){left, right}, 2, error);
 }
 
+const Expr *expr_inverted(Arena *arena, const Expr *expr) {
+  if (!expr)
+    return NULL;
+  Expr *const copy = arena_copy(arena, expr, sizeof *expr);
+  copy->inverted = true;
+  return copy;
+}
+
 // A positive element happens once; a negative one holds all the way to the next.
 const Expr *expr_sequence(Arena *arena, const Expr *call, Error *error) {
   const Expr *rest = NULL;

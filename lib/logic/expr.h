@@ -127,6 +127,9 @@ const Expr *expr_unary(Arena *arena, ExprKind kind, const Expr *origin, const Ex
 const Expr *expr_binary(Arena *arena, ExprKind kind, const Expr *origin, const Expr *left,
                         const Expr *right, Error *error);
 
+// A copy that means the opposite of its source. NULL stays NULL.
+const Expr *expr_inverted(Arena *arena, const Expr *expr);
+
 // What a call of seq stands for.
 const Expr *expr_sequence(Arena *arena, const Expr *call, Error *error);
 

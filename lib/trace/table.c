@@ -61,6 +61,14 @@ static ReadStatus apply_block(void *context, size_t thread, Error *error) {
   return gives_up || router_is_done(table->router) ? READ_END : READ_OK;
 }
 
+static bool tell_idle(void *context, Error *error) {
+  Table *const table = context;
+  const TraceSink *const sink = table->router->sink;
+  for (Feed *feed = table->router->oldest; feed && !table->sink_failed; feed = feed->next)
+    table->sink_failed = !feed->fault && !sink->idle(sink->context, &feed->trace, error);
+  return !table->sink_failed;
+}
+
 static Span take_piece(Span *text) {
   const char *const end = text->length > PIECE_BYTES
                               ? memchr(text->text + PIECE_BYTES, '\n', text->length - PIECE_BYTES)
@@ -78,7 +86,7 @@ static bool read_all(Table *table, Span head, Lines *lines, size_t threads, Erro
       return status == READ_END;
   }
   const BlockWork work = {table, threads < TABLE_MAX_THREADS ? threads : TABLE_MAX_THREADS,
-                          parse_block, apply_block};
+                          parse_block, apply_block, table->router->sink->idle ? tell_idle : NULL};
   return !lines || blocks_run(lines, &work, error);
 }
 

@@ -89,6 +89,9 @@ typedef struct {
 
   // If set, tells by the input's first record whether other records go to `result` as well.
   bool (*claims)(const Json *first);
+
+  // If set, comes for each open trace before the reader waits for more input.
+  bool (*idle)(void *context, Trace *trace, Error *error);
 } TraceSink;
 
 // Reads a file, or "-". Bad input, even a file that cannot be opened, comes as a trace with a

@@ -109,22 +109,27 @@ const Expr *parse_prefix(Parser *parser) {
   return expr_unary(parser->arena, prefix->quantifier, path, path, parser->error);
 }
 
-static const Expr *negation(Parser *parser, const Expr *origin, const Expr *operand) {
-  return expr_unary(parser->arena, EXPR_NOT, origin, operand, parser->error);
+static const Expr *negation(Parser *parser, const Expr *operand) {
+  return expr_inverted(parser->arena,
+                       expr_unary(parser->arena, EXPR_NOT, operand, operand, parser->error));
 }
 
 // a R b is !(!a U !b), and a W b is !(!b U (!a && !b)).
 static const Expr *from_dual(Parser *parser, const Expr *written, bool is_release) {
-  const Expr *const not_left = negation(parser, written->operands[0], written->operands[0]);
-  const Expr *const not_right = negation(parser, written->operands[1], written->operands[1]);
-  const Expr *const operands[] = {is_release ? not_left : not_right,
-                                  is_release ? not_right
-                                             : expr_binary(parser->arena, EXPR_AND, written,
-                                                           not_left, not_right, parser->error)};
+  Arena *const arena = parser->arena;
+  const Expr *const not_left = negation(parser, written->operands[0]);
+  const Expr *const not_right = negation(parser, written->operands[1]);
+  const Expr *operands[] = {not_left, not_right};
+  if (!is_release) {
+    operands[0] = not_right;
+    operands[1] = expr_inverted(
+        arena, expr_binary(arena, EXPR_AND, written, not_left, not_right, parser->error));
+  }
   Expr dual = *written;
   dual.operands = operands;
   dual.inverted = true;
-  return negation(parser, written, expr_make(parser->arena, &dual, parser->error));
+  return expr_unary(arena, EXPR_NOT, written, expr_make(arena, &dual, parser->error),
+                    parser->error);
 }
 
 static const Expr *parse_until_again(Parser *parser) {

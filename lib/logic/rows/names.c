@@ -106,7 +106,9 @@ static const Expr *settle_equality(Arena *arena, const Expr *expr, Error *error)
   } else {
     return expr;
   }
-  return expr->kind == EXPR_EQUAL ? same : expr_unary(arena, EXPR_NOT, expr, same, error);
+  return expr->kind == EXPR_EQUAL
+             ? same
+             : expr_unary(arena, EXPR_NOT, expr, expr_inverted(arena, same), error);
 }
 
 static const Expr *settle(void *context, const Expr *expr, Error *error) {
