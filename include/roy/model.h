@@ -111,6 +111,9 @@ typedef struct {
   uint64_t (*random)(void *source);
   void *source;
 
+  // A function that draws multiplies this by the probability, or the density, of what it drew.
+  double likelihood;
+
   // Since `initial`, only this work's calls have changed the one state that it is given. If so,
   // the scratch may remember things about that state.
   bool alone;

@@ -3,8 +3,10 @@
 #ifndef ROY_MODEL_MODEL_H
 #define ROY_MODEL_MODEL_H
 
+#include "logic/term.h"
 #include "model/context.h"
 #include "model/explore/space.h"
+#include "model/query.h"
 
 // Features are the characteristics of roy/model.h and these capabilities.
 enum {
@@ -15,8 +17,15 @@ enum {
   CAN_REWARD = 1 << 12,
   CAN_OWN = 1 << 13,
   CAN_DRAW = 1 << 14,
-  CAN_EXPLORE = 1 << 15 // it has a space
+  CAN_EXPLORE = 1 << 15, // it has a space
+  CAN_KNOW = 1 << 16     // its `resolve` compiles K; a vertex's feature only
 };
+
+// A file of a model or of queries.
+typedef struct {
+  const char *path;
+  Span text; // lies in a Buffer, and outlives the model
+} ModelFile;
 
 typedef struct Model Model;
 struct Model {
@@ -33,7 +42,21 @@ struct Model {
   // With several initial states, a query must hold in each. Otherwise E means from some.
   bool every_initial;
 
-  // Optional. Writes the model's own structure as node and edge records.
+  // The rest is optional.
+
+  // Gives queries further names, such as formulas and labels. For any other name it calls
+  // model_resolve_usual. The scope's context is the model that the query is compiled for.
+  const Term *(*resolve)(const Model *model, const Scope *scope, const Expr *expr, Error *error);
+
+  // Reads a file of queries in a language of the model's own, and appends their names, texts and
+  // trees. It may take settings. ROY_BLOCKED leaves the file to be read as `name: query` lines.
+  RoyStatus (*read_queries)(Model *model, const ModelFile *file, Arena *arena, Queries *queries,
+                            Error *error);
+
+  // Whether an action with this label is possible, where that is quicker than listing them all.
+  bool (*enabled)(const Model *model, const RoyState *state, uint32_t label);
+
+  // Writes the model's own structure as node and edge records; see model/picture.h.
   void (*draw_structure)(const Model *model, Buffer *out);
 };
 

@@ -1,8 +1,9 @@
-// A query and its answer. The query borrows its text and its formula, and owns its answer.
+// A query and its answer. The query borrows its text and its tree, and owns its answer.
 #ifndef ROY_MODEL_QUERY_H
 #define ROY_MODEL_QUERY_H
 
 #include "core/buffer.h"
+#include "logic/expr.h"
 
 // Each query has one kind. Translations and solutions name the kinds they serve, as a mask.
 typedef enum {
@@ -13,15 +14,14 @@ typedef enum {
   QUERY_LINEAR = 1 << 4,      // other CTL that one run decides: EG, AF, until, AG(p -> AF q)
   QUERY_DEADLINE = 1 << 5,    // one path operator, with a time window, over conditions
   QUERY_BRANCHING = 1 << 6,   // any other CTL
-  QUERY_KNOWLEDGE = 1 << 7,   // CTL with K
-  QUERY_PROBABILITY = 1 << 8, // one P, without min, max or players, over a path formula
-  QUERY_QUANTITY = 1 << 9,    // anything else with P, R, S, filter or players
-  QUERY_CONTROL = 1 << 10,    // CTL under --controllable
+  QUERY_PROBABILITY = 1 << 7, // one P, without min, max or players, over a path formula
+  QUERY_QUANTITY = 1 << 8,    // anything else with P, R, S, filter or players
+  QUERY_CONTROL = 1 << 9,     // CTL under --controllable
 } QueryKind;
 
 enum {
   QUERY_ON_THE_FLY = QUERY_SPACE | QUERY_GRAPH | QUERY_REACH | QUERY_BOUND,
-  QUERY_ANY = (1 << 11) - 1
+  QUERY_ANY = (1 << 10) - 1
 };
 
 typedef enum { METHOD_EXACT, METHOD_NUMERIC, METHOD_STATISTICAL } Method;
@@ -34,6 +34,7 @@ typedef struct {
   bool bounded; // lo and hi are set; an undecided answer may have them too
   double lo, hi;
   Method method;
+  bool final;     // undecided, but no other route may be tried
   Buffer witness; // a JSON array of rows, or empty
   Buffer fields;  // further members of the record, as "a":1,"b":2: use put_*
   Buffer note;    // why it is undecided, or what else the user should know
@@ -46,15 +47,16 @@ typedef struct {
   bool universal; // all runs must meet it, so the watch looks for one that misses it
 } Window;
 
-typedef struct Formula Formula;
-
 typedef struct {
   Span name, text; // the name may be empty
-  const Formula *formula;
+  const Expr *expr;
   QueryKind kind;
   Window window;
+  bool knows; // it has a K, so its route must end in a model with CAN_KNOW
   Answer answer;
 } Query;
+
+typedef ARRAY(Query) Queries;
 
 // Queries that share a route, and a window if they have one.
 typedef struct {

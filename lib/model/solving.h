@@ -7,7 +7,6 @@
 #include "core/options.h"
 #include "model/explore/explorer.h"
 #include "model/model.h"
-#include "model/query.h"
 
 // What roy-check's options ask of translations and solutions.
 typedef struct {
@@ -65,12 +64,6 @@ typedef struct {
   // takes the next route. False only for a fault, which ends the command.
   bool (*solve)(Model *model, Batch batch, const Request *request, Error *error);
 } Solution;
-
-// A model's file.
-typedef struct {
-  const char *path;
-  Span text; // lies in a Buffer, and outlives the model
-} ModelFile;
 
 typedef struct {
   const char *name;              // for --type

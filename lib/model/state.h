@@ -4,9 +4,6 @@
 
 #include "model/context.h"
 
-// Values that follow the variables in every state, for what queries derive from them.
-size_t state_value_count(const Context *context);
-
 // All zeros.
 RoyState state_new(const Context *context);
 void state_clear(const Context *context, RoyState *state);

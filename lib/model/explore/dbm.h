@@ -9,33 +9,35 @@
 #include <stdbool.h>
 
 // Twice the constant, plus 1 unless it is strict, so that tighter bounds are smaller.
-typedef int32_t Bound;
+typedef int32_t DbmBound;
 
 enum {
-  BOUND_ZERO = 1, // <= 0
-  BOUND_NONE = INT32_MAX / 2,
-  BOUND_MOST_CONSTANT = 100000000 // a sum of three stays below BOUND_NONE
+  DBM_ZERO = 1, // <= 0
+  DBM_NONE = INT32_MAX / 2,
+  DBM_MOST_CONSTANT = 100000000 // a sum of three stays below DBM_NONE
 };
 
-static inline Bound bound_of(int32_t constant, bool strict) { return constant * 2 + !strict; }
-static inline bool bound_is_strict(Bound bound) { return !(bound & 1); }
-static inline int32_t bound_constant(Bound bound) { return (bound - (bound & 1)) / 2; }
-static inline Bound bound_min(Bound a, Bound b) { return a < b ? a : b; }
+static inline DbmBound dbm_bound(int32_t constant, bool strict) { return constant * 2 + !strict; }
+static inline bool dbm_is_strict(DbmBound bound) { return !(bound & 1); }
+static inline int32_t dbm_constant(DbmBound bound) { return (bound - (bound & 1)) / 2; }
+static inline DbmBound dbm_min(DbmBound a, DbmBound b) { return a < b ? a : b; }
 
-static inline Bound bound_add(Bound a, Bound b) {
-  return a == BOUND_NONE || b == BOUND_NONE ? BOUND_NONE : a + b - ((a | b) & 1);
+static inline DbmBound dbm_add(DbmBound a, DbmBound b) {
+  return a == DBM_NONE || b == DBM_NONE ? DBM_NONE : a + b - ((a | b) & 1);
 }
 
 typedef struct {
-  Bound *entries; // size * size, row by row
-  size_t size;    // variables, x_0 included
+  DbmBound *entries; // size * size, row by row
+  size_t size;       // variables, x_0 included
 } Dbm;
 
-static inline Bound *dbm_at(Dbm dbm, size_t i, size_t j) { return &dbm.entries[i * dbm.size + j]; }
+static inline DbmBound *dbm_at(Dbm dbm, size_t i, size_t j) {
+  return &dbm.entries[i * dbm.size + j];
+}
 
-// How entries are packed: each is BOUND_NONE or lies within `most` of 0.
+// How entries are packed: each is DBM_NONE or lies within `most` of 0.
 typedef struct {
-  Bound lowest;
+  DbmBound lowest;
   unsigned width;
   unsigned shift; // 1 if no bound is ever strict, which saves a bit
 } DbmPacking;

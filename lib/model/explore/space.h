@@ -16,7 +16,8 @@ typedef struct {
   size_t count;
 } Packed;
 
-// Steps of the watch that a space keeps on a query's time window. They are not the model's.
+// Steps that are not the model's, such as those of the watch on a query's time window.
+#define ACTION_WAIT (UINT64_MAX - 2) // only time passes
 #define ACTION_WINDOW_OPENS (UINT64_MAX - 1)
 #define ACTION_WINDOW_CLOSES UINT64_MAX
 
@@ -44,6 +45,11 @@ static inline uint64_t *successors_add(Successors *out, size_t count, RoyAction 
   return out->words.items + start;
 }
 
+static inline void successors_free(Successors *successors) {
+  free(successors->edges.items);
+  free(successors->words.items);
+}
+
 typedef enum {
   EXPAND_FAULT,
   EXPAND_OK,
@@ -64,6 +70,9 @@ typedef struct {
   ARRAY(RoyAction) actions;
 } Path;
 
+// The action is NULL on the first row, and where only time has passed.
+typedef void PathRow(void *context, double time, const RoyAction *action, const RoyState *state);
+
 typedef struct Space Space;
 struct Space {
   void *self;
@@ -78,7 +87,7 @@ struct Space {
   Expansion (*expand)(void *worker, Packed state, Successors *out, Error *error);
 
   // The state's variables, in a state from state_new that the worker owns. The caller may write to
-  // the values that follow the variables, and to the deadlock flag.
+  // the deadlock flag alone.
   RoyState *(*view)(void *worker, Packed state);
 
   // The rest is optional.
@@ -98,6 +107,10 @@ struct Space {
   // state's successors and updates `width`; `repack` then turns each old state into a new one.
   bool (*widen)(Space *space, Packed cramped, Error *error);
   void (*repack)(const void *self, Packed old, Successors *out);
+
+  // Turns a path into a concrete run, one row for each of its states. Without it, the rows are the
+  // states' views, and each step takes one unit of time.
+  bool (*realise)(void *worker, const Path *path, PathRow *row, void *context, Error *error);
 
   // Whether the path's end can be repeated for ever, each time adding `growth` to the variables.
   bool (*pumps)(void *worker, const Path *path, int64_t *growth);

@@ -19,11 +19,15 @@ typedef struct {
 typedef struct {
   const Space *space;
   size_t width, key_width; // key_width is 0 without subsumption
-  size_t count, word_count, indexed, memory;
-  Region words, starts; // `starts` only if the width varies
-  Region alike, marks;  // with subsumption: the next state with this key, and STORE_ marks
+  Region words, starts;    // `starts` only if the width varies
+  Region alike, marks;     // with subsumption: the next state with this key, and STORE_ marks
   StoreIndex indexes[STORE_MOST_BITS + 1];
   _Atomic(const StoreIndex *) index;
+
+  // What the adding thread writes lies apart from what the others read.
+  char gap[64];
+  size_t count, word_count, most_count;
+  unsigned bits;
 } Store;
 
 // `memory` is the most that it will be asked to hold. Call store_free whether or not it succeeds.
@@ -45,6 +49,22 @@ void store_find_all(const Store *store, Successors *successors, size_t first);
 // The number of an equal or covering state, new if it equals the count before the call. NO_STATE
 // when the store is full.
 StateId store_add(Store *store, Packed state, uint64_t hash);
+
+static inline bool packed_equal(Packed a, Packed b) {
+  if (a.count != b.count)
+    return false;
+  for (size_t i = 0; i < a.count; i++)
+    if (a.words[i] != b.words[i])
+      return false;
+  return true;
+}
+
+static inline Packed edge_state(const Successors *successors, const Edge *edge) {
+  return (Packed){successors->words.items + edge->start, edge->count};
+}
+
+// Frees the index early, when the states are about to move to another store.
+void store_discard_index(Store *store);
 
 uint64_t store_hash(const Store *store, Packed state);
 bool store_is_covered(const Store *store, StateId id);
