@@ -1,0 +1,72 @@
+#!/usr/bin/env bats
+load common
+
+results() { python3 "$ROOT/test/results.py" "$@"; }
+
+# Without ids, so that repeating a stretch of results makes no duplicate.
+endless() {
+  results "$1" of=None id=None "${@:2}" >stretch
+  while cat stretch; do :; done 2>/dev/null
+  return 0
+}
+
+@test "--width ends an endless stream, sooner for a rare outcome" {
+  endless 1000 'preds={"half": i % 2 == 0, "rare": i % 200 == 0}' | roy-stats -e --width 0.02 >out
+  holds 'all(.reached and .stopped == "goal" and .hi - .lo <= 0.02)' out
+  holds '.[0] | .n <= 12000 and .lo < 0.5 and .hi > 0.5' out
+  holds '.[1] | .n <= 2000 and .lo < 0.005 and .hi > 0.005' out
+}
+
+@test "--test gives each relation's verdict, and -e gates on it" {
+  results 2000 >in
+  roy-stats --test 'ok<0.3' --test 'ok <= 20%' --test 'ok > 0.2' --test ' ok >= 0.3' in |
+    holds 'map(select(.kind == "test").verdict) == [true, false, true, false]'
+  run -0 roy-stats -e --test 'ok < 0.3' in
+  run -1 roy-stats -e --test 'ok < 0.2' in
+  run -3 roy-stats -e --test 'ok < 0.251' in
+  holds '.[1] | [.claim, .verdict, .n, .stopped] == ["ok < 0.251", null, 2000, "input"]' <<<"$output"
+  results 100 'preds={"G(x > 0)": True}' | roy-stats -e --test 'G(x > 0) > 0.5'
+}
+
+@test "bad claims are refused" {
+  results 10 'preds={"crash": False}' >in
+  refuses 'did you mean "crash"?' roy-stats --test 'crsh < 0.1' in
+  refuses 'not a probability' roy-stats --test 'crash < 5' in
+  refuses 'one of < <= > >=' roy-stats --test 'crash = 0' in
+}
+
+@test "neither rule runs for ever, and each says why it stopped" {
+  endless 1000 | roy-stats --test 'ok < 0.25' --width 0.001 --max-runs 5000 |
+    holds 'map([.n, .stopped]) == [[5000, "max-runs"], [5000, "max-runs"]] and .[1].verdict == null'
+  endless 1000 | roy-stats --test 'ok < 0.25' | holds '.[1] | [.n, .stopped] == [1e6, "max-runs"]'
+  endless 1000 'error="Timeout" if i % 10 == 1 else None' | roy-stats --test 'ok < 0.3' --width 0.05 |
+    holds 'all(.stopped == "errors" and .n < 5000) and .[0].reached == false and .[1].verdict == null'
+  endless 1000 'error="Timeout"' | refuses 'no job completed' roy-stats --width 0.02
+  endless 1000 'preds={}' | refuses 'results have none' roy-stats --width 0.02
+  endless 1000 | refuses 'no result has the pred' roy-stats --test 'typo < 0.01'
+  endless 1000 | roy-stats --max-runs 7 | holds '.[0].n == 7'
+}
+
+@test "every experiment gets its verdict, interleaved or one after another" {
+  endless 1000 'name="ab"[i % 2]' 'preds={"ok": i % 2 == 0 or i % 10 == 1}' |
+    roy-stats --test 'ok > 0.001' --test 'ok > 0.3' |
+    holds 'map(select(.claim == "ok > 0.3") | [.experiment, .verdict]) == [["a",true], ["b",false]]'
+  { results 2000 'name="a"' && results 2000 'name="b"' 'preds={"ok": True}'; } |
+    roy-stats --test 'ok < 0.5' | holds 'map(select(.kind == "test").verdict) == [true, false]'
+}
+
+@test "where it stops depends on neither blocks nor threads" {
+  results 6000 of=None 'preds={"ok": random.random() < 0.3}' 'error="Signal" if i == 50 else None' >in
+  local rules=(--width 0.06 --test 'ok < 0.33')
+  roy-stats -j 1 "${rules[@]}" in >expected
+  holds 'all(.stopped == "goal")' expected
+  echo 'a torn line after the stop' >>in
+  { dd if=in bs=777 status=none || true; } | roy-stats -j 4 "${rules[@]}" | cmp - expected
+}
+
+@test "it answers without waiting for a stream that stays open" {
+  mkfifo pipe
+  exec {held}<>pipe
+  results 100 of=None 'preds={"ok": True}' >&"$held"
+  timeout 10 roy-stats --test 'ok > 0.5' pipe | holds '.[1].verdict'
+}
