@@ -15,7 +15,7 @@ given = {"sample": "{}", "preds": "{'ok': i % 4 == 0}", "aux": "{}", "flags": "N
 given |= {"error": "None", "name": "'t'", "version": "'1'", "spec": "'s'"}
 given |= {"campaign": "1", "of": str(count), "id": "i"}
 given |= dict(argument.split("=", 1) for argument in sys.argv[2:])
-code = {key: compile(text, key, "eval") for key, text in given.items()}
+code = {key: compile(f"({text})", key, "eval") for key, text in given.items()}
 
 for i in range(count):
     scope = {"i": i, "random": random, "math": math}

@@ -13,7 +13,8 @@ static Tally basis_tally(const Basis *basis) {
   return counts_tally(basis->counts, basis->snapshot.results);
 }
 
-static void put_faults(Buffer *out, const Writer *writer, Subject subject, const Basis *basis) {
+static void put_faults(Buffer *out, const Writer *writer, Subject subject, const Basis *basis,
+                       ErrorPolicy policy) {
   const FaultCounts *const faults = &basis->snapshot.faults;
   const uint64_t unknown = basis_tally(basis).unknown, errored = faults_total(faults);
   if (unknown == 0)
@@ -28,7 +29,7 @@ static void put_faults(Buffer *out, const Writer *writer, Subject subject, const
   if (unknown > errored)
     put_unsigned(out, "Missing", unknown - errored);
   end_object(out);
-  put_text(out, "errors_as", ERROR_POLICIES[writer->study->settings->errors]);
+  put_text(out, "errors_as", ERROR_POLICIES[policy]);
   if (errored)
     put_text(out, "error_sample", subject.group->faults.samples[faults_commonest(faults)]);
   if (unknown > errored && basis->problem)
@@ -80,7 +81,7 @@ static bool write_estimate(Writer *writer, Subject subject, size_t index, Error 
     put_interval(out, settings, interval_exact(counted, settings->confidence));
   }
   put_flags(out, basis.counts);
-  put_faults(out, writer, subject, &basis);
+  put_faults(out, writer, subject, &basis, writer->study->settings->errors);
   return record_end(&writer->records, error);
 }
 
@@ -91,7 +92,7 @@ static bool write_empty_estimate(Writer *writer, Subject subject, Error *error) 
   put_null(out, "pred");
   put_tally(out, writer->study->settings, basis_tally(&basis));
   put_interval(out, writer->study->settings, (Interval){0, 1});
-  put_faults(out, writer, subject, &basis);
+  put_faults(out, writer, subject, &basis, writer->study->settings->errors);
   verdicts_add(writer->verdicts, VERDICT_UNDECIDED);
   return record_end(&writer->records, error);
 }
@@ -127,7 +128,7 @@ static bool write_test(Writer *writer, Subject subject, size_t index, Error *err
   put_interval(out, settings, interval_anytime(counted, settings->confidence));
   put_text(out, "stopped", cause_of_stop(writer, subject, watch->test.state));
   put_flags(out, basis.counts);
-  put_faults(out, writer, subject, &basis);
+  put_faults(out, writer, subject, &basis, writer->study->settings->errors);
   return record_end(&writer->records, error);
 }
 
@@ -161,6 +162,7 @@ static bool write_mean(Writer *writer, Subject subject, size_t index, Error *err
   const Moments *const moments = &average->moments;
   const Basis basis = {{.yes = moments->count}, group_snapshot(subject.group), average->problem};
   const uint64_t unknown = basis_tally(&basis).unknown;
+  const bool widens = measure->bounded && settings->errors != ERRORS_DROP;
   Buffer *const out = writer_begin(writer, "mean", subject);
   put_text(out, "expression", measure->program);
   put_unsigned(out, "n", moments->count);
@@ -168,15 +170,14 @@ static bool write_mean(Writer *writer, Subject subject, size_t index, Error *err
   put_number_or_null(out, "mean", moments->count ? (double)moments->mean : NAN);
   if (measure->bounded)
     put_interval(out, settings,
-                 mean_guaranteed(moments, settings->errors == ERRORS_DROP ? 0 : unknown,
-                                 measure->range, settings->confidence,
-                                 settings_have_rules(settings)));
+                 mean_guaranteed(moments, widens ? unknown : 0, measure->range,
+                                 settings->confidence, settings_have_rules(settings)));
   else
     put_interval(out, settings, mean_approximate(moments, settings->confidence));
   put_text(out, "method", measure->bounded ? "guaranteed" : "approximate");
   if (moments->count)
     put_spread(out, average);
-  put_faults(out, writer, subject, &basis);
+  put_faults(out, writer, subject, &basis, widens ? ERRORS_WIDEN : ERRORS_DROP);
   return record_end(&writer->records, error);
 }
 

@@ -18,9 +18,8 @@ static Span last_line(Span text) {
   return span_trim((Span){text.text + start, text.length - start});
 }
 
-static void add_detail(Buffer *out, Span label, const Json *value) {
-  Span text = last_line(value->text);
-  if (text.length == 0 || value->type == JSON_NULL)
+static void add_detail(Buffer *out, Span label, Span text) {
+  if (text.length == 0)
     return;
   const bool cut = text.length > MAX_DETAIL_BYTES;
   text.length = cut ? MAX_DETAIL_BYTES : text.length;
@@ -31,15 +30,18 @@ static void add_detail(Buffer *out, Span label, const Json *value) {
   buffer_add_text(out, cut ? "..." : "");
 }
 
+// roy-exec sums an error up in a message; Royale has only fields such as the code.
 static void add_details(Buffer *out, const Json *details) {
-  if (details->type != JSON_OBJECT) {
-    add_detail(out, span_of(""), details);
-    return;
-  }
-  const bool has_stderr = span_trim(json_string(json_get(details, "stderr"))).length > 0;
-  JSON_EACH(detail, details)
-    if (!has_stderr || !span_is(detail->key, "stdout"))
-      add_detail(out, span_is(detail->key, "message") ? span_of("") : detail->key, detail);
+  const Span message = json_string(details->size == 1 ? details : json_get(details, "message"));
+  add_detail(out, span_of(""), span_trim(message));
+  if (message.length == 0 && details->type == JSON_OBJECT)
+    JSON_EACH(detail, details)
+      if (!span_is(detail->key, "stdout") && !span_is(detail->key, "stderr"))
+        add_detail(out, detail->key, detail->text);
+  const Span complaint = last_line(json_string(json_get(details, "stderr")));
+  add_detail(out, span_of("stderr"), complaint);
+  if (message.length == 0 && complaint.length == 0)
+    add_detail(out, span_of("stdout"), last_line(json_string(json_get(details, "stdout"))));
 }
 
 static char *describe(Span line) {

@@ -70,10 +70,9 @@ static uint64_t missing_of(const Json *record) {
 }
 
 static void add_treatment(Buffer *out, const Json *record) {
-  const bool is_mean = field_is(record, "kind", "mean");
-  if (field_is(record, "errors_as", "drop") || field_is(record, "method", "approximate"))
+  if (field_is(record, "errors_as", "drop"))
     buffer_add_text(out, "; they are left out");
-  else if (is_mean || field_is(record, "errors_as", "widen"))
+  else if (field_is(record, "errors_as", "widen"))
     buffer_add_text(out, "; intervals hold whichever way they would have gone");
   else
     add_part(out, "; they count as ", json_get(record, "errors_as"));
@@ -204,6 +203,11 @@ static void describe_mean(const Json *record, Buffer *out) {
   buffer_add_text(out, "  ");
   add_interval(out, record, "mean");
   add_part(out, "  ", json_get(record, "method"));
+  if (field_is(record, "errors_as", "drop")) {
+    const uint64_t known = field_count(record, "n");
+    buffer_add_text(out, ", from only ");
+    add_share(out, known, known + field_count(record, "errors"));
+  }
   // Enough digits to show the spread, however far from zero the values lie.
   const double offset = fabs(field_number(record, "mean") / field_number(record, "sd"));
   const int digits = 4 + (offset > 10 ? (int)fmin(log10(offset), 11) : 0);

@@ -82,6 +82,8 @@ static void keep_first_complaint(void *context, jv message) {
     const char *const place = strstr(text.text, " at <top-level>");
     if (place)
       text.length = (size_t)(place - text.text);
+    const size_t preamble = span_starts_with(text, "jq: error: ") ? strlen("jq: error: ") : 0;
+    text = (Span){text.text + preamble, text.length - preamble};
     buffer_add(complaint, span_cut(&text, '\n'));
   }
   jv_free(message);

@@ -6,9 +6,11 @@
 #include "roy-stats/report.h"
 
 static void add_result(Buffer *text, Span line) {
-  static const char *const values[] = {"true", "false", "null", "0", "1", "-2.5", "1e308", "1e-320"};
+  static const char *const values[] = {"true", "false", "null",  "0",
+                                       "1",    "-2.5",  "1e308", "1e-320"};
   static const char pattern[] =
-      "{\"campaign\":1,\"of\":#,\"version\":\"v\",\"input\":{\"sample\":{\"x\":@,\"y\":#,\"s\":\"@\"}},"
+      "{\"campaign\":1,\"of\":#,\"version\":\"v\",\"input\":{\"sample\":{\"x\":@,\"y\":#,\"s\":\"@"
+      "\"}},"
       "\"status\":{\"Complete\":{\"output\":{\"preds\":{\"ok\":?},\"aux\":{\"t\":#}}}}}\n";
   size_t used = 0;
   for (const char *at = pattern; *at; at++) {
