@@ -31,7 +31,8 @@ setup_file() {
   of region ends | holds 'map(.rule) | sort == ["n0 < 0.1", "n0 > 0.9"]'
   of effect xor | holds '(.[:2] | map(.input) | sort) == ["n1", "n2"] and .[1].importance > 0.8
     and .[2].importance < 0.01'
-  of region xor | holds 'map(.rule) | sort == ["n1 < 0.5 && n2 > 0.5", "n1 > 0.5 && n2 < 0.5"]'
+  of region xor | holds '(map(.rule) | sort) == ["n1 < 0.5 && n2 < 0.5", "n1 > 0.5 && n2 > 0.5"]
+    and all(.outcome == false and .p == 0)'
 }
 
 @test "pure noise has no region and no importance" {
