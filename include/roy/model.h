@@ -164,10 +164,16 @@ typedef struct {
   RoyStatus (*allowed_delay)(RoyWork *work, const RoyState *state, double *bound, bool *strict);
   RoyStatus (*delay)(RoyWork *work, RoyState *state, double time); // else all clocks advance
 
-  // Clock constraints and resets, which depend on the variables alone. `urgent` forbids any delay.
+  // Clock constraints, which depend on the variables alone. `urgent` forbids any delay, and an
+  // invariant that the variables break gives ROY_BLOCKED. With these, no function reads a clock:
+  // roy passes NaN to `next` and `successors`, and the clocks that they set are the resets.
   RoyStatus (*invariant)(RoyWork *work, const RoyState *state, RoySink *sink, bool *urgent);
   RoyStatus (*guard)(RoyWork *work, const RoyState *state, RoyAction action, RoySink *sink);
-  RoyStatus (*resets)(RoyWork *work, const RoyState *state, RoyAction action, RoySink *sink);
+
+  // Lists the constraints that clocks may meet from this state on, before they are reset; of those
+  // on one side of a clock, the largest will do. Listing more is always safe. For a NULL state it
+  // lists those of all states, every difference of two clocks, and each reset to more than 0.
+  void (*clock_bounds)(const void *model, const RoyState *state, RoySink *sink);
 
   // Every successor, with its probability or rate; none in a deadlock.
   RoyStatus (*successors)(RoyWork *work, const RoyState *state, RoySink *sink);
@@ -181,8 +187,16 @@ typedef struct {
 
   // Draws what happens next, and when. It may change storages only. ROY_BLOCKED means a deadlock,
   // and an infinite delay a state that lasts for ever although it is none. Without this function,
-  // branches go by their weights, actions are equally likely, and a step takes one unit of time.
+  // actions with guards race. Else branches go by their weights, actions are equally likely, and a
+  // step takes one unit of time.
   RoyStatus (*draw)(RoyWork *work, RoyState *state, RoyDraw *draw);
 } RoySemantics;
+
+// The one name that a plug-in defines.
+#ifdef __cplusplus
+extern "C" const RoySemantics roy_semantics;
+#else
+extern const RoySemantics roy_semantics;
+#endif
 
 #endif

@@ -49,6 +49,11 @@ uint32_t context_flag(Context *context, Span name) {
   return declare_variable(context, name, (Variable){.high = 1, .boolean = true});
 }
 
+uint32_t context_hidden_variable(Context *context, int64_t low, int64_t high) {
+  PUSH(context->variables, (Variable){span_of(""), low, high, .hidden = true});
+  return (uint32_t)context->variables.count - 1;
+}
+
 uint32_t context_clock(Context *context, Span name) {
   const Symbol fresh = {SYMBOL_CLOCK, (uint32_t)context->clocks.count};
   Span stored = span_of("");
@@ -175,6 +180,7 @@ void context_free(Context *context) {
   free(context->variables.items);
   free(context->clocks.items);
   names_free(&context->actions);
+  free(context->joined.items);
   names_free(&context->rewards);
   names_free(&context->players);
   names_free(&context->settable);

@@ -27,8 +27,14 @@ typedef struct {
   Span name;
   int64_t low, high;
   bool boolean;
-  bool hidden; // left out of rows
+  bool hidden;             // left out of rows
+  const Span *value_names; // what rows show for its values, from 0; borrowed, or NULL
 } Variable;
+
+// An action that a network takes only as part of another.
+typedef struct {
+  uint32_t part, whole;
+} Joined;
 
 typedef struct {
   RoyContext public; // first, so that its functions find the rest
@@ -39,6 +45,7 @@ typedef struct {
   ARRAY(Span) clocks; // a hidden clock's name is empty
   uint32_t storage_count;
   Names actions, rewards, players;
+  ARRAY(Joined) joined;
 
   Buffer scope; // "pump1." inside that instance
   Buffer scoped;
@@ -64,6 +71,9 @@ uint32_t context_storage(Context *context);
 uint32_t context_action(Context *context, Span name);
 uint32_t context_reward(Context *context, Span name);
 uint32_t context_player(Context *context, Span name);
+
+// One without a name.
+uint32_t context_hidden_variable(Context *context, int64_t low, int64_t high);
 
 // Makes a name in the current scope stand for an existing variable or clock: this is sharing.
 void context_alias(Context *context, Span name, Symbol symbol);

@@ -7,7 +7,7 @@ unsigned model_features(const Model *model) {
   const RoySemantics *const table = &model->table;
   return table->characteristics | (table->initial && table->actions && table->next ? CAN_ACT : 0) |
          (table->allowed_delay ? CAN_DELAY : 0) |
-         (table->invariant && table->guard && table->resets ? CAN_CONSTRAIN : 0) |
+         (table->invariant && table->guard && table->clock_bounds ? CAN_CONSTRAIN : 0) |
          (table->successors ? CAN_BRANCH : 0) | (table->reward ? CAN_REWARD : 0) |
          (table->owner ? CAN_OWN : 0) | (table->draw ? CAN_DRAW : 0) |
          (model->space.expand ? CAN_EXPLORE : 0);

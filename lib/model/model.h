@@ -12,7 +12,7 @@
 enum {
   CAN_ACT = 1 << 8,        // initial, actions and next
   CAN_DELAY = 1 << 9,      // allowed_delay
-  CAN_CONSTRAIN = 1 << 10, // invariant, guard and resets
+  CAN_CONSTRAIN = 1 << 10, // invariant, guard and clock_bounds
   CAN_BRANCH = 1 << 11,    // successors
   CAN_REWARD = 1 << 12,
   CAN_OWN = 1 << 13,
@@ -26,6 +26,13 @@ typedef struct {
   const char *path;
   Span text; // lies in a Buffer, and outlives the model
 } ModelFile;
+
+// An action that takes several at once. All are labels from the context.
+typedef struct {
+  uint32_t label;
+  const uint32_t *members;
+  size_t count;
+} Fusion;
 
 typedef struct Model Model;
 struct Model {
@@ -55,6 +62,14 @@ struct Model {
 
   // Whether an action with this label is possible, where that is quicker than listing them all.
   bool (*enabled)(const Model *model, const RoyState *state, uint32_t label);
+
+  // In a network: takes in the other instances that have this same function. The fusions replace
+  // their members, and all other actions stay.
+  bool (*fuse)(Model *model, const Model *const *others, size_t other_count, const Fusion *fusions,
+               size_t fusion_count, Error *error);
+
+  // In a network: a step has changed shared variables. It may reset clocks.
+  void (*disturb)(const Model *model, const RoyState *before, RoyState *after);
 
   // Writes the model's own structure as node and edge records; see model/picture.h.
   void (*draw_structure)(const Model *model, Buffer *out);
@@ -91,10 +106,12 @@ typedef struct {
   double value;
 } ClockReset;
 
+typedef ARRAY(RoyConstraint) Constraints;
+
 typedef struct {
   RoySink sink;
   ARRAY(RoyAction) actions;
-  ARRAY(RoyConstraint) constraints;
+  Constraints constraints;
   ARRAY(ClockReset) resets;
 } Gather;
 

@@ -30,6 +30,12 @@ static const Term *resolve_enabled(const Scope *scope, const Expr *call, Error *
   }
   const Span name = call->operands[0]->name;
   const size_t label = names_find(actions, name);
+  for (size_t i = 0; i < origin->context->joined.count; i++)
+    if (origin->context->joined.items[i].part == label) {
+      error_set(error, "\"%.*s\" is synchronised; ask for enabled(%s)", SPAN_ARGS(name),
+                actions->items[origin->context->joined.items[i].whole].text);
+      return NULL;
+    }
   if (label != NAME_ABSENT && (origin->enabled || origin->table.actions))
     return term_callback(scope->arena, TYPE_BOOLEAN, is_enabled, NULL, label);
   error_set(error, "the model has no transition or action \"%.*s\"", SPAN_ARGS(name));
@@ -69,11 +75,16 @@ const Term *model_resolve_usual(const Scope *scope, const Expr *expr, Error *err
   return NULL;
 }
 
-static const Term *resolve(const Scope *scope, const Expr *expr, Error *error) {
-  for (const Model *model = scope->context; model; model = model->source)
+const Term *model_resolve_from(const Model *model, const Scope *scope, const Expr *expr,
+                               Error *error) {
+  for (; model; model = model->source)
     if (model->resolve)
       return model->resolve(model, scope, expr, error);
   return model_resolve_usual(scope, expr, error);
+}
+
+static const Term *resolve(const Scope *scope, const Expr *expr, Error *error) {
+  return model_resolve_from(scope->context, scope, expr, error);
 }
 
 Scope model_scope(const Model *model, Arena *arena) {

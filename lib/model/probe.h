@@ -6,6 +6,8 @@
 
 // Names are resolved by the nearest model, along the translations, that has a `resolve`.
 Scope model_scope(const Model *model, Arena *arena);
+const Term *model_resolve_from(const Model *model, const Scope *scope, const Expr *expr,
+                               Error *error);
 
 // Variables, clocks, deadlock and enabled(ACTION).
 const Term *model_resolve_usual(const Scope *scope, const Expr *expr, Error *error);

@@ -54,8 +54,16 @@ static inline Span key_at(const RowWriter *writer, size_t index) {
                 writer->ends[index + 1] - writer->ends[index]};
 }
 
+static inline void add_identifier(Span name, Buffer *out) {
+  buffer_add_char(out, '"');
+  buffer_add(out, name);
+  buffer_add_char(out, '"');
+}
+
 static inline void add_value(const Variable *variable, int64_t value, Buffer *out) {
-  if (variable->boolean)
+  if (variable->value_names)
+    add_identifier(variable->value_names[value], out);
+  else if (variable->boolean)
     buffer_add_text(out, value ? "true" : "false");
   else if (value >= 0 && value <= 9)
     buffer_add_char(out, (char)('0' + value));

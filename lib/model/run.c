@@ -2,8 +2,15 @@
 
 #include "model/state.h"
 
+static bool races(const Model *model) {
+  const unsigned needed = ROY_TIMED | CAN_ACT | CAN_CONSTRAIN;
+  return (model_features(model) & (needed | CAN_DRAW)) == needed;
+}
+
 bool run_is_possible(const Model *model, Error *error) {
   const RoySemantics *const table = &model->table;
+  if (races(model))
+    return true;
   if (table->draw ? table->next != NULL
                   : !(table->characteristics & ROY_TIMED) &&
                         (model_features(model) & (CAN_ACT | CAN_BRANCH)))
@@ -30,6 +37,7 @@ static void consider_branch(RoySink *sink, const RoyState *next, RoyAction actio
 void run_init(Run *run, const Model *model) {
   *run = (Run){.sink = {.branch = consider_branch},
                .model = model,
+               .races = races(model),
                .work = work_new(model),
                .state = state_new(model->context),
                .coming = state_new(model->context),
@@ -44,6 +52,7 @@ void run_free(Run *run) {
   state_free(run->model->context, &run->state);
   state_free(run->model->context, &run->coming);
   gather_free(&run->gather);
+  race_free(&run->race, run->model->context);
 }
 
 static RoyStatus draw_branch(Run *run) {
@@ -80,6 +89,7 @@ static RoyStatus draw_action(Run *run) {
 static inline bool draw(Run *run, Error *error) {
   const RoySemantics *const table = &run->model->table;
   const RoyStatus status = table->draw         ? table->draw(&run->work, &run->state, &run->draw)
+                           : run->races ? race_draw(&run->race, run->model, &run->work, &run->state, &run->draw)
                            : table->successors ? draw_branch(run)
                                                : draw_action(run);
   run->state.deadlock = status == ROY_BLOCKED;
@@ -95,6 +105,7 @@ bool run_start(Run *run, Random random, Error *error) {
   run->random = random;
   run->time = 0;
   run->steps = 0;
+  race_restart(&run->race);
   for (int attempt = 0; count && attempt < 1000; attempt++) {
     run->work.likelihood = 1 / (double)count;
     state_clear(model->context, &run->state);
@@ -111,8 +122,11 @@ static inline bool pass_time(Run *run, double delay, Error *error) {
   run->time += delay;
   if (model->table.delay)
     return work_check(&run->work, model->table.delay(&run->work, &run->state, delay), error);
-  for (size_t i = 0; i < model->context->clocks.count; i++)
-    run->state.clocks[i] += delay;
+  if (run->races)
+    clocks_advance(run->state.clocks, model->context->clocks.count, delay);
+  else
+    for (size_t i = 0; i < model->context->clocks.count; i++)
+      run->state.clocks[i] += delay;
   return true;
 }
 
@@ -131,7 +145,7 @@ bool run_step(Run *run, Error *error) {
   run->steps++;
   run->last = run->draw.action;
   run->work.likelihood = 1;
-  if (!table->draw) {
+  if (!table->draw && !run->races) {
     const RoyState left = run->state;
     run->state = run->coming;
     run->coming = left;

@@ -4,7 +4,7 @@
 #define ROY_MODEL_RUN_H
 
 #include "core/random.h"
-#include "model/model.h"
+#include "model/race.h"
 
 #include <math.h>
 
@@ -21,7 +21,10 @@ typedef struct {
   RoyAction last; // the action that led here, after the first step
   RoyDraw draw;   // what comes next; the delay is infinite if nothing does
 
-  // For models that have no `draw`: the next state is found when it is drawn.
+  bool races; // the model has guards instead of a `draw`
+  Race race;
+
+  // For other models that have no `draw`: the next state is found when it is drawn.
   RoyState coming;
   Gather gather;
   double total, chosen; // weights of the branches so far

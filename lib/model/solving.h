@@ -14,6 +14,7 @@ typedef struct {
   bool memory_given;
   bool witnesses;
   bool bounds; // --space also reports the largest values
+  Texts observed;
 
   // Simulation.
   uint64_t seed, runs, steps;

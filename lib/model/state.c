@@ -2,6 +2,8 @@
 
 #include "core/number.h"
 
+#include <math.h>
+
 RoyState state_new(const Context *context) {
   return (RoyState){.values = allocate(context->variables.count + 1, sizeof(int64_t)),
                     .clocks = allocate(context->clocks.count + 1, sizeof(double)),
@@ -23,15 +25,22 @@ void *storage_resize(RoyStorage *storage, size_t length) {
   return storage->bytes;
 }
 
+void storage_copy(RoyStorage *to, const RoyStorage *from) {
+  to->length = 0;
+  if (from->length)
+    memcpy(storage_resize(to, from->length), from->bytes, from->length);
+}
+
+void state_hide_clocks(const Context *context, RoyState *state) {
+  for (size_t i = 0; i < context->clocks.count; i++)
+    state->clocks[i] = NAN;
+}
+
 void state_copy(const Context *context, RoyState *to, const RoyState *from) {
   memcpy(to->values, from->values, context->variables.count * sizeof(int64_t));
   memcpy(to->clocks, from->clocks, context->clocks.count * sizeof(double));
-  for (size_t i = 0; i < context->storage_count; i++) {
-    const RoyStorage *const storage = &from->storages[i];
-    to->storages[i].length = 0;
-    if (storage->length)
-      memcpy(storage_resize(&to->storages[i], storage->length), storage->bytes, storage->length);
-  }
+  for (size_t i = 0; i < context->storage_count; i++)
+    storage_copy(&to->storages[i], &from->storages[i]);
   to->deadlock = from->deadlock;
 }
 
@@ -45,10 +54,15 @@ void state_free(const Context *context, RoyState *state) {
 }
 
 void state_describe(const Context *context, const RoyState *state, Buffer *out) {
+  const size_t start = out->length;
   for (size_t i = 0; i < context->variables.count; i++) {
     const Variable *const variable = &context->variables.items[i];
-    buffer_printf(out, "%s%.*s=", i ? ", " : "", SPAN_ARGS(variable->name));
-    if (variable->boolean)
+    if (variable->name.length == 0)
+      continue;
+    buffer_printf(out, "%s%.*s=", out->length > start ? ", " : "", SPAN_ARGS(variable->name));
+    if (variable->value_names)
+      buffer_add(out, variable->value_names[state->values[i]]);
+    else if (variable->boolean)
       buffer_add_text(out, state->values[i] ? "true" : "false");
     else
       buffer_add_integer(out, state->values[i]);

@@ -6,7 +6,7 @@ static Expansion expand_state(Chunk *chunk, const Explorer *explorer, size_t thr
   const Packed state = store_state(&explorer->store, id);
   Successors *const out = &chunk->successors;
   const size_t first = out->edges.count;
-  if (explorer->store.key_width && store_is_covered(&explorer->store, id))
+  if (explorer->store.subsumes && store_is_covered(&explorer->store, id))
     return EXPAND_OK;
   if (!visitor->prune || !visitor->prune(visitor->context, thread, worker, state)) {
     const Expansion expansion = explorer->space->expand(worker, state, out, &chunk->error);
@@ -69,7 +69,7 @@ Exploration chunk_record(Chunk *chunk, Explorer *explorer) {
   for (size_t i = 0; i < chunk->ends.count; start = chunk->ends.items[i++]) {
     const ChunkEnd end = chunk->ends.items[i];
     const StateId id = (StateId)explorer->recorded;
-    if (store->key_width && store_is_covered(store, id)) {
+    if (store->subsumes && store_is_covered(store, id)) {
       explorer->recorded++;
       continue;
     }

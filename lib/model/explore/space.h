@@ -96,7 +96,8 @@ struct Space {
   unsigned (*flags)(void *worker, Packed state);
 
   // In a symbolic space, how many leading words hold the discrete part, and what to call that.
-  size_t key_width;
+  // Where that varies, `tail_width` says instead how many words follow it. See space_key.
+  size_t key_width, tail_width;
   const char *key_name;
 
   // Subsumption, between states with equal keys. A covered state is dropped, or not expanded, so
@@ -115,5 +116,11 @@ struct Space {
   // Whether the path's end can be repeated for ever, each time adding `growth` to the variables.
   bool (*pumps)(void *worker, const Path *path, int64_t *growth);
 };
+
+static inline Packed space_key(const Space *space, Packed state) {
+  return (Packed){state.words, space->key_width ? space->key_width : state.count - space->tail_width};
+}
+
+static inline bool action_is_wait(RoyAction action) { return action >= ACTION_WAIT; }
 
 #endif

@@ -19,7 +19,7 @@ static inline uint32_t tag_of(const StoreIndex *index, uint64_t hash) {
 }
 
 static inline Packed key_of(const Store *store, Packed state) {
-  return store->key_width ? (Packed){state.words, store->key_width} : state;
+  return store->subsumes ? space_key(store->space, state) : state;
 }
 
 static inline uint64_t hash_words(Packed key) {
@@ -45,14 +45,14 @@ bool store_init(Store *store, const Space *space, size_t memory, Error *error) {
   const size_t most = room / (sizeof(uint64_t) * (space->width ? space->width : 2));
   *store = (Store){.space = space,
                    .width = space->width,
-                   .key_width = space->covers ? space->key_width : 0,
+                   .subsumes = space->covers != NULL,
                    .most_count = most < MOST_STATES ? most : MOST_STATES,
                    .bits = FIRST_BITS};
   const size_t count = store->most_count + 1;
   atomic_store(&store->index, &store->indexes[FIRST_BITS]);
   if (region_reserve(&store->words, room) && open_index(store, FIRST_BITS) &&
       (store->width || region_reserve(&store->starts, count * sizeof(uint64_t))) &&
-      (!store->key_width || (region_reserve(&store->alike, count * sizeof(Slot)) &&
+      (!store->subsumes || (region_reserve(&store->alike, count * sizeof(Slot)) &&
                              region_reserve(&store->marks, count))))
     return true;
   return FAIL(error, "cannot reserve %zu MB for states; lower --memory", room >> 20);
@@ -70,12 +70,12 @@ void store_free(Store *store) {
 }
 
 size_t store_bytes(const Store *store) {
-  const size_t each = (store->width ? 0 : sizeof(uint64_t)) + (store->key_width ? 5 : 0);
+  const size_t each = (store->width ? 0 : sizeof(uint64_t)) + (store->subsumes ? 5 : 0);
   return store->word_count * sizeof(uint64_t) + store->count * each + (sizeof(Slot) << store->bits);
 }
 
 static uint8_t mark_of(const Store *store, StateId id) {
-  return store->key_width ? atomic_load_explicit(&marks_of(store)[id], memory_order_relaxed) : 0;
+  return store->subsumes ? atomic_load_explicit(&marks_of(store)[id], memory_order_relaxed) : 0;
 }
 
 bool store_is_covered(const Store *store, StateId id) { return mark_of(store, id) & STORE_COVERED; }
@@ -140,7 +140,7 @@ void store_find_all(const Store *store, Successors *successors, size_t first) {
     const Packed state = edge_state(successors, edge);
     uint32_t position;
     edge->target = probe(store, index, key_of(store, state), edge->hash, &position);
-    if (store->key_width)
+    if (store->subsumes)
       edge->target = find_cover(store, edge->target, state);
   }
 }
@@ -224,7 +224,7 @@ StateId store_add(Store *store, Packed state, uint64_t hash) {
   uint32_t position = 0;
   const StateId found = probe(store, index, key_of(store, state), hash, &position);
   if (found != NO_STATE)
-    return store->key_width ? add_alike(store, found, state) : found;
+    return store->subsumes ? add_alike(store, found, state) : found;
   const StateId id = append(store, state);
   if (id != NO_STATE)
     atomic_store_explicit(&slots_of(index)[position], tag_of(index, hash) | (id + 1),

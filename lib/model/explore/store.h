@@ -18,7 +18,8 @@ typedef struct {
 
 typedef struct {
   const Space *space;
-  size_t width, key_width; // key_width is 0 without subsumption
+  size_t width;
+  bool subsumes;
   Region words, starts;    // `starts` only if the width varies
   Region alike, marks;     // with subsumption: the next state with this key, and STORE_ marks
   StoreIndex indexes[STORE_MOST_BITS + 1];
