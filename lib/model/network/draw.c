@@ -1,0 +1,113 @@
+// Random steps of a timed network. Its actions race, as model/race.h has it, against the parts
+// that draw their own steps.
+#include "model/network/semantics.h"
+
+#include <math.h>
+
+static void forget_pending(NetworkScratch *scratch) {
+  for (size_t i = 0; i < scratch->moves.network->part_count; i++)
+    scratch->pending[i].delay = NAN;
+}
+
+void network_restart(NetworkScratch *scratch) {
+  race_restart(&scratch->race);
+  forget_pending(scratch);
+  scratch->winner = SIZE_MAX;
+}
+
+static bool has_rate(const Moves *moves, const Joint *joint) {
+  for (size_t i = joint->first; i < joint->end; i++)
+    if (moves->network->parts[moves_member(moves, i)->part].model.table.characteristics & ROY_RATES)
+      return true;
+  return false;
+}
+
+static RoyStatus run_race(RoyWork *work, const RoyState *state, RoyDraw *draw) {
+  NetworkScratch *const scratch = work->scratch;
+  Moves *const moves = &scratch->moves;
+  const Model *const whole = &moves->network->whole;
+  RoyStatus status = moves_list(moves, state, work);
+  if (status == ROY_OK)
+    status = race_begin(&scratch->race, whole, work, state);
+  for (size_t i = 0; status == ROY_OK && i < moves->joints.count; i++) {
+    const Joint *const joint = &moves->joints.items[i];
+    status = race_enter(&scratch->race, whole, work, state,
+                        (Runner){joint->code, joint->weight, has_rate(moves, joint)});
+  }
+  return status == ROY_OK ? race_finish(&scratch->race, whole, work, state, draw) : status;
+}
+
+// A part that is blocked keeps the action ROY_NONE.
+static RoyStatus draw_pending(RoyWork *work, RoyState *state) {
+  NetworkScratch *const scratch = work->scratch;
+  Moves *const moves = &scratch->moves;
+  for (size_t i = 0; i < moves->network->part_count; i++) {
+    const Part *const part = &moves->network->parts[i];
+    if (!part->self_timed || !isnan(scratch->pending[i].delay))
+      continue;
+    const RoyStatus status = moves_check(
+        moves, i, part->model.table.draw(moves_lend(moves, i, work), state, &scratch->pending[i]),
+        work);
+    if (status == ROY_FAULT)
+      return ROY_FAULT;
+    if (status == ROY_BLOCKED || isinf(scratch->pending[i].delay))
+      scratch->pending[i] = (RoyDraw){status == ROY_BLOCKED ? ROY_NONE : 0, INFINITY};
+  }
+  return ROY_OK;
+}
+
+// The last draw's listing still shows the shared variables as they were before the step.
+RoyStatus network_draw(RoyWork *work, RoyState *state, RoyDraw *draw) {
+  NetworkScratch *const scratch = work->scratch;
+  const Network *const network = work->model;
+  scratch->winner = SIZE_MAX;
+  if (!moves_share_alike(&scratch->moves, state))
+    forget_pending(scratch);
+  RoyStatus status = draw_pending(work, state);
+  if (status == ROY_OK)
+    status = run_race(work, state, draw);
+  for (size_t i = 0; status != ROY_FAULT && i < network->part_count; i++) {
+    const RoyDraw own = scratch->pending[i];
+    if (!network->parts[i].self_timed || own.delay > scratch->race.allowed.to ||
+        (isinf(own.delay) && own.action == ROY_NONE))
+      continue;
+    status = ROY_OK;
+    if (own.delay < draw->delay) {
+      *draw = (RoyDraw){moves_code(model_label(&network->parts[i].model, own.action), 0), own.delay};
+      scratch->winner = i;
+    }
+  }
+  if (status != ROY_OK || isinf(draw->delay))
+    return status;
+  race_advance(&scratch->race, *draw);
+  for (size_t i = 0; i < network->part_count; i++)
+    scratch->pending[i].delay -= draw->delay;
+  return ROY_OK;
+}
+
+RoyStatus network_take_winner(RoyWork *work, RoyState *state) {
+  NetworkScratch *const scratch = work->scratch;
+  RoyDraw *const own = &scratch->pending[scratch->winner];
+  own->delay = NAN;
+  const RoyStatus status = moves_take(&scratch->moves, scratch->winner, own->action, state, work);
+  return status == ROY_OK ? moves_settle(&scratch->moves, state, work) : status;
+}
+
+// A self-timed part's clocks may be any continuous variables, which its own `delay` moves.
+RoyStatus network_delay(RoyWork *work, RoyState *state, double time) {
+  const Network *const network = work->model;
+  Moves *const moves = &((NetworkScratch *)work->scratch)->moves;
+  size_t done = network->parts[0].first_clock;
+  for (size_t i = 0; i < network->part_count; i++) {
+    const Part *const part = &network->parts[i];
+    if (!part->self_timed || !part->model.table.delay)
+      continue;
+    clocks_advance(state->clocks + done, part->first_clock - done, time);
+    done = part->end_clock;
+    if (moves_check(moves, i, part->model.table.delay(moves_lend(moves, i, work), state, time),
+                    work) == ROY_FAULT)
+      return ROY_FAULT;
+  }
+  clocks_advance(state->clocks + done, network->end_clock - done, time);
+  return ROY_OK;
+}

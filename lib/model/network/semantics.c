@@ -1,0 +1,275 @@
+#include "model/network/semantics.h"
+
+#include "model/state.h"
+
+static Moves *moves_of(RoyWork *work) { return &((NetworkScratch *)work->scratch)->moves; }
+
+// ---- Initial states
+
+static uint64_t initial_count(const void *model) { return ((const Network *)model)->initial_count; }
+
+// Moves the part's initial values of shared variables aside, so that the next part finds zeros.
+static RoyStatus collect_shared(const Network *network, RoyState *state, int64_t *collected,
+                                RoyWork *work) {
+  for (size_t i = 0; i < network->shared.count; i++) {
+    const uint32_t variable = network->shared.items[i];
+    const int64_t value = state->values[variable];
+    if (value && collected[variable] && value != collected[variable])
+      return WORK_FAIL(work, "instances give the shared variable \"%s\" different initial values",
+                       network->context->variables.items[variable].name.text);
+    collected[variable] = value ? value : collected[variable];
+    state->values[variable] = 0;
+  }
+  return ROY_OK;
+}
+
+static RoyStatus initial(RoyWork *work, uint64_t index, RoyState *state) {
+  const Network *const network = work->model;
+  NetworkScratch *const scratch = work->scratch;
+  Moves *const moves = &scratch->moves;
+  network_restart(scratch);
+  state_clear(network->context, &scratch->next);
+  RoyStatus status = ROY_OK;
+  for (size_t i = 0; status == ROY_OK && i < network->part_count; i++) {
+    const Model *const part = &network->parts[i].model;
+    const uint64_t count = model_initial_count(part);
+    if (network->parts[i].absorbed)
+      continue;
+    status = moves_check(
+        moves, i, part->table.initial(moves_lend(moves, i, work), index % count, state), work);
+    status = status == ROY_OK ? collect_shared(network, state, scratch->next.values, work) : status;
+    index /= count;
+  }
+  for (size_t i = 0; i < network->shared.count; i++)
+    state->values[network->shared.items[i]] = scratch->next.values[network->shared.items[i]];
+  return status == ROY_OK ? moves_check_shared(moves, state, work) : status;
+}
+
+// ---- Actions
+
+static RoyStatus actions(RoyWork *work, const RoyState *state, RoySink *sink) {
+  Moves *const moves = moves_of(work);
+  if (moves_list(moves, state, work) == ROY_FAULT)
+    return ROY_FAULT;
+  for (size_t i = 0; i < moves->joints.count; i++)
+    sink->action(sink, moves->joints.items[i].code);
+  return ROY_OK;
+}
+
+static uint32_t label(const void *model, RoyAction action) {
+  (void)model;
+  return (uint32_t)(action >> (64 - NETWORK_LABEL_BITS)) - 1;
+}
+
+static size_t draw_branch(const Moves *moves, const Move *move, RoyWork *work) {
+  size_t branch = move->first_branch;
+  if (move->end_branch - branch < 2)
+    return branch;
+  double rest = roy_random_unit(work) * move->weight;
+  while (branch + 1 < move->end_branch && (rest -= moves->branches.items[branch].weight) > 0)
+    branch++;
+  work->likelihood *= moves->branches.items[branch].weight / move->weight;
+  return branch;
+}
+
+static RoyStatus next(RoyWork *work, RoyState *state, RoyAction action) {
+  NetworkScratch *const scratch = work->scratch;
+  Moves *const moves = &scratch->moves;
+  if (scratch->winner != SIZE_MAX)
+    return network_take_winner(work, state);
+  const Joint *const joint = moves_find(moves, state, action, work);
+  if (!joint)
+    return ROY_FAULT;
+  for (size_t i = joint->first; i < joint->end; i++)
+    moves->picks[i - joint->first] = draw_branch(moves, moves_member(moves, i), work);
+  return moves_apply(moves, joint, state, work);
+}
+
+// ---- Branches
+
+typedef struct {
+  RoyWork *work;
+  const RoyState *state;
+  RoySink *sink; // NULL to add up the weights of the branches that are possible
+  uint32_t choice;
+  double total;
+} Branching;
+
+static RoyStatus list_branches(Branching *branching, const Joint *joint, size_t member,
+                               double weight) {
+  NetworkScratch *const scratch = branching->work->scratch;
+  Moves *const moves = &scratch->moves;
+  if (member == joint->end) {
+    state_copy(moves->network->context, &scratch->next, branching->state);
+    const RoyStatus status = moves_apply(moves, joint, &scratch->next, branching->work);
+    if (status == ROY_OK && branching->sink)
+      branching->sink->branch(branching->sink, &scratch->next, joint->code, branching->choice,
+                              weight / branching->total);
+    else if (status == ROY_OK)
+      branching->total += weight;
+    return status;
+  }
+  const Move *const move = moves_member(moves, member);
+  if (move->first_branch == move->end_branch)
+    return list_branches(branching, joint, member + 1, weight);
+  for (size_t i = move->first_branch; i < move->end_branch; i++) {
+    moves->picks[member - joint->first] = i;
+    if (list_branches(branching, joint, member + 1, weight * moves->branches.items[i].weight) ==
+        ROY_FAULT)
+      return ROY_FAULT;
+  }
+  return ROY_OK;
+}
+
+static bool is_of_chain(const Moves *moves, const Joint *joint) {
+  const Model *const part = &moves->network->parts[moves_member(moves, joint->first)->part].model;
+  return joint->end - joint->first == 1 &&
+         (part->table.characteristics & (ROY_STOCHASTIC | ROY_DECISIONS)) == ROY_STOCHASTIC;
+}
+
+// Among decisions, what a chain does by itself is one choice.
+static size_t end_of_choice(const Moves *moves, size_t first) {
+  const Joint *const joints = moves->joints.items;
+  if (!(moves->network->whole.table.characteristics & ROY_DECISIONS))
+    return moves->joints.count;
+  size_t end = first + 1;
+  while (end < moves->joints.count && is_of_chain(moves, &joints[first]) &&
+         is_of_chain(moves, &joints[end]) &&
+         moves_member(moves, joints[end].first)->part == moves_member(moves, joints[first].first)->part)
+    end++;
+  return end;
+}
+
+static RoyStatus list_choice(Branching *branching, size_t first, size_t end) {
+  const Moves *const moves = moves_of(branching->work);
+  for (size_t i = first; i < end; i++)
+    if (list_branches(branching, &moves->joints.items[i], moves->joints.items[i].first, 1) ==
+        ROY_FAULT)
+      return ROY_FAULT;
+  return ROY_OK;
+}
+
+// Probabilities are scaled to sum to 1 over what is possible, which takes a pass of its own.
+static RoyStatus successors(RoyWork *work, const RoyState *state, RoySink *sink) {
+  Moves *const moves = moves_of(work);
+  const unsigned kind = moves->network->whole.table.characteristics;
+  const bool scales = !(kind & (ROY_RATES | ROY_TIMED));
+  RoyStatus status = moves_list(moves, state, work);
+  Branching branching = {work, state};
+  for (size_t first = 0, end; status == ROY_OK && first < moves->joints.count; first = end) {
+    end = end_of_choice(moves, first);
+    branching.sink = NULL;
+    branching.total = !scales;
+    if (scales && list_choice(&branching, first, end) == ROY_FAULT)
+      return ROY_FAULT;
+    branching.sink = sink;
+    status = list_choice(&branching, first, end);
+    branching.choice += branching.total > 0;
+  }
+  return status;
+}
+
+static RoyStatus reward(RoyWork *work, const RoyState *state, uint32_t structure,
+                        const RoyAction *action, double *value) {
+  const Network *const network = work->model;
+  Moves *const moves = moves_of(work);
+  size_t index = 0;
+  while (index + 1 < network->part_count && structure >= network->parts[index].end_reward)
+    index++;
+  const Joint *const joint = action ? moves_find(moves, state, *action, work) : NULL;
+  if (action && !joint)
+    return ROY_FAULT;
+  const RoyAction *own = NULL;
+  for (size_t i = joint ? joint->first : 0; joint && i < joint->end; i++)
+    own = moves_member(moves, i)->part == index ? &moves_member(moves, i)->action : own;
+  const RoySemantics *const table = &network->parts[index].model.table;
+  *value = 0;
+  if (!table->reward || (action && !own))
+    return ROY_OK;
+  return moves_check(moves, index, table->reward(&moves->works[index], state, structure, own, value),
+                     work);
+}
+
+static RoyStatus owner(RoyWork *work, const RoyState *state, uint32_t *player) {
+  const Network *const network = work->model;
+  Moves *const moves = moves_of(work);
+  const size_t index = (size_t)(network->game - network->parts);
+  return moves_check(moves, index,
+                     network->game->model.table.owner(&moves->works[index], state, player), work);
+}
+
+// ---- Clocks
+
+static RoyStatus invariant(RoyWork *work, const RoyState *state, RoySink *sink, bool *urgent) {
+  return moves_invariant(moves_of(work), state, sink, urgent, work);
+}
+
+static RoyStatus guard(RoyWork *work, const RoyState *state, RoyAction action, RoySink *sink) {
+  Moves *const moves = moves_of(work);
+  const Joint *const joint = moves_find(moves, state, action, work);
+  RoyStatus status = joint ? ROY_OK : ROY_FAULT;
+  for (size_t i = joint ? joint->first : 0; status == ROY_OK && i < joint->end; i++) {
+    const Move *const move = moves_member(moves, i);
+    const RoySemantics *const table = &moves->network->parts[move->part].model.table;
+    if (table->guard)
+      status = moves_check(moves, move->part,
+                           table->guard(&moves->works[move->part], state, move->action, sink), work);
+  }
+  return status;
+}
+
+static void clock_bounds(const void *model, const RoyState *state, RoySink *sink) {
+  const Network *const network = model;
+  for (size_t i = 0; i < network->part_count; i++) {
+    const Model *const part = &network->parts[i].model;
+    if (part->table.clock_bounds && !network->parts[i].absorbed)
+      part->table.clock_bounds(part->self, state, sink);
+  }
+}
+
+// ---- Memory
+
+static void *scratch_new(const void *model) {
+  const Network *const network = model;
+  NetworkScratch *const scratch = allocate(1, sizeof *scratch);
+  moves_init(&scratch->moves, network);
+  scratch->next = state_new(network->context);
+  scratch->pending = allocate(network->part_count, sizeof *scratch->pending);
+  network_restart(scratch);
+  return scratch;
+}
+
+static void scratch_free(void *pointer) {
+  NetworkScratch *const scratch = pointer;
+  const Context *const context = scratch->moves.network->context;
+  moves_free(&scratch->moves);
+  state_free(context, &scratch->next);
+  race_free(&scratch->race, context);
+  free(scratch->pending);
+  free(scratch);
+}
+
+static void release(void *model) {
+  network_free(model);
+  free(model);
+}
+
+const RoySemantics network_semantics = {.size = sizeof(RoySemantics),
+                                        .version = ROY_MODEL_VERSION,
+                                        .name = "network",
+                                        .release = release,
+                                        .initial = initial,
+                                        .actions = actions,
+                                        .next = next,
+                                        .initial_count = initial_count,
+                                        .label = label,
+                                        .scratch_new = scratch_new,
+                                        .scratch_free = scratch_free,
+                                        .delay = network_delay,
+                                        .invariant = invariant,
+                                        .guard = guard,
+                                        .clock_bounds = clock_bounds,
+                                        .successors = successors,
+                                        .reward = reward,
+                                        .owner = owner,
+                                        .draw = network_draw};

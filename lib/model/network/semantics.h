@@ -1,0 +1,27 @@
+// The table of a network, with every function. Its model is a Network, which the table releases.
+#ifndef ROY_MODEL_NETWORK_SEMANTICS_H
+#define ROY_MODEL_NETWORK_SEMANTICS_H
+
+#include "model/network/moves.h"
+#include "model/race.h"
+
+typedef struct {
+  Moves moves;
+  RoyState next;
+
+  // For simulation.
+  Race race;
+  RoyDraw *pending; // of each self-timed part; the delay is NaN when it must draw again
+  size_t winner;    // the self-timed part that moves next, or SIZE_MAX
+} NetworkScratch;
+
+extern const RoySemantics network_semantics;
+
+void network_restart(NetworkScratch *scratch);
+RoyStatus network_draw(RoyWork *work, RoyState *state, RoyDraw *draw);
+RoyStatus network_delay(RoyWork *work, RoyState *state, double time);
+
+// Takes the step of the self-timed part that has won.
+RoyStatus network_take_winner(RoyWork *work, RoyState *state);
+
+#endif

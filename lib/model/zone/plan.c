@@ -1,0 +1,247 @@
+#include "model/zone/plan.h"
+
+#include "model/clock_terms.h"
+#include "model/probe.h"
+
+#include <math.h>
+
+enum { MOST_CUTS = 4096, MOST_CLOCKS = 1000 };
+
+// ---- The comparisons in a query
+
+typedef struct {
+  const Context *context;
+  Scope scope;
+  Constraints *found;
+  Error *error;
+} Finder;
+
+static uint32_t clock_of(const Term *term) { return term ? term->slot : ROY_NONE; }
+static bool is_fixed(const Term *clock) { return !clock || clock->kind == TERM_REAL; }
+
+// A bound that depends on variables is cut at every value that it may take.
+static bool add_comparison(Finder *finder, TermKind kind, ClockComparison comparison) {
+  const Term *const bound = comparison.bound;
+  if (!is_fixed(comparison.clock) || !is_fixed(comparison.minus) ||
+      (bound && bound->type == TYPE_REAL && bound->kind != TERM_CONSTANT))
+    return false;
+  Range range = bound ? term_range(finder->context, bound) : (Range){0, 0};
+  range = comparison.negated ? range_negated(range) : range;
+  if (!(range.high - range.low < MOST_CUTS))
+    return false;
+  for (int step = 0; step <= (int)(range.high - range.low); step++) {
+    RoyConstraint cut = {clock_of(comparison.clock), clock_of(comparison.minus), range.low + step};
+    if (kind != TERM_LESS)
+      PUSH(*finder->found, cut);
+    cut.strict = true;
+    if (kind != TERM_AT_MOST)
+      PUSH(*finder->found, cut);
+  }
+  return true;
+}
+
+static bool find_in_term(Finder *finder, const Term *term) {
+  ClockComparison comparison;
+  if (!term_reads_clock(term))
+    return true;
+  if (term->kind >= TERM_EQUAL && term->kind <= TERM_AT_MOST &&
+      clock_comparison(&term->operands[0], &term->operands[1], &comparison))
+    return add_comparison(finder, term->kind, comparison);
+  if (term->kind == TERM_REAL || (term->kind == TERM_ELEMENT && term->type == TYPE_REAL))
+    return false;
+  for (size_t i = 0; i < term->count; i++)
+    if (!find_in_term(finder, &term->operands[i]))
+      return false;
+  return true;
+}
+
+// What is no term by itself, such as EF p or sup(n), is looked into.
+static bool find_in_expr(Finder *finder, const Expr *expr) {
+  Error ignored;
+  const Term *const term = expr->temporal ? NULL : term_compile(&finder->scope, expr, &ignored);
+  if (term)
+    return find_in_term(finder, term) ||
+           FAIL(finder->error,
+                "on zones, a clock or a difference of two can only be compared with a constant or "
+                "an integer of a small range, unlike in %.*s",
+                EXPR_ARGS(expr));
+  for (size_t i = 0; i < expr->count; i++)
+    if (!find_in_expr(finder, expr->operands[i]))
+      return false;
+  return true;
+}
+
+static bool mentions_deadlock(const Expr *expr) {
+  bool found = expr->kind == EXPR_NAME && span_is(expr->name, "deadlock");
+  for (size_t i = 0; i < expr->count && !found; i++)
+    found = mentions_deadlock(expr->operands[i]);
+  return found;
+}
+
+static bool is_about_runs(const Query *query) {
+  return query->kind == QUERY_LINEAR || (query->kind == QUERY_DEADLINE && query->window.universal);
+}
+
+bool query_needs_deadlocks(const Query *query) {
+  return is_about_runs(query) || query->kind == QUERY_GRAPH ||
+         (query->expr && mentions_deadlock(query->expr));
+}
+
+// A step across a closed cut leads to any later moment, so it may skip the last ones that are live.
+static bool find_cuts(const Model *model, const Query *query, Constraints *found, Error *error) {
+  if (!query->expr)
+    return true;
+  Arena arena = {0};
+  const size_t before = found->count;
+  Finder finder = {model->context, model_scope(model, &arena), found, error};
+  const bool ok = find_in_expr(&finder, query->expr);
+  arena_free(&arena);
+  const bool on_paths = query->kind == QUERY_LINEAR || query->kind == QUERY_DEADLINE;
+  const bool crosses = found->count > before || (is_about_runs(query) && query->window.from_open);
+  return ok && (!on_paths || !crosses || !mentions_deadlock(query->expr) ||
+                FAIL(error, "on zones, only EF and AG can mix deadlock with clock comparisons"));
+}
+
+bool zone_plan_accepts(const Model *model, const Query *query, Error *error) {
+  Constraints found = {0};
+  const bool ok = find_cuts(model, query, &found, error);
+  free(found.items);
+  return ok;
+}
+
+// ---- The plan
+
+static bool is_diagonal(RoyConstraint constraint) {
+  return constraint.clock != ROY_NONE && constraint.minus != ROY_NONE;
+}
+
+// The rows' order decides which side of a cut is kept, so that each is there once.
+static size_t add_cut(ZonePlan *plan, RoyConstraint constraint) {
+  const int32_t constant = (int32_t)lround(constraint.bound * plan->scale);
+  Difference cut = {constraint.clock + 1, constraint.minus + 1,
+                    dbm_bound(constant, constraint.strict)};
+  cut = cut.i < cut.j ? difference_negated(cut) : cut;
+  for (size_t i = 0; i < plan->cuts.count; i++)
+    if (memcmp(&plan->cuts.items[i], &cut, sizeof cut) == 0)
+      return i;
+  PUSH(plan->cuts, cut);
+  return plan->cuts.count - 1;
+}
+
+// After y = r, a bound c on x - y compares x with c + r.
+static void raise_floors(ZonePlan *plan, int32_t largest_reset) {
+  plan->floor = allocate(plan->size, sizeof *plan->floor);
+  for (size_t i = 0; i < plan->size; i++)
+    plan->floor[i] = -1;
+  for (size_t k = 0; k < plan->cuts.count; k++) {
+    const Difference cut = plan->cuts.items[k];
+    const int32_t constant = abs(dbm_constant(cut.bound)) + (cut.j ? largest_reset : 0);
+    plan->floor[cut.i] = constant > plan->floor[cut.i] ? constant : plan->floor[cut.i];
+    plan->floor[cut.j] = constant > plan->floor[cut.j] ? constant : plan->floor[cut.j];
+  }
+}
+
+static double measure(ZonePlan *plan, const Constraints *constraints, bool *diagonal) {
+  double most = 0;
+  for (size_t i = 0; i < constraints->count; i++) {
+    plan->scale = dbm_scale_for(plan->scale, constraints->items[i].bound);
+    most = fmax(most, fabs(constraints->items[i].bound));
+    *diagonal |= is_diagonal(constraints->items[i]);
+  }
+  return most;
+}
+
+// `asked` are the queries' and the window's constraints, and `known` the model's.
+static bool lay_out(ZonePlan *plan, const Constraints *asked, const Gather *known, Error *error) {
+  bool asks_diagonal = false, has_diagonal = false;
+  double reset = 0;
+  for (size_t i = 0; i < known->resets.count; i++) {
+    plan->scale = dbm_scale_for(plan->scale, known->resets.items[i].value);
+    reset = fmax(reset, known->resets.items[i].value);
+  }
+  double most =
+      fmax(measure(plan, asked, &asks_diagonal), measure(plan, &known->constraints, &has_diagonal));
+  reset = asks_diagonal || has_diagonal ? reset * plan->scale : 0;
+  most = most * plan->scale + reset;
+  if (plan->scale == 0 || (asks_diagonal && plan->scale > 1))
+    return FAIL(error, "zones need times with at most six decimals, and whole ones if a query "
+                       "compares two clocks");
+  // Closing a matrix adds up the entries along a path through all of its rows.
+  const double limit = floor((double)DBM_NONE / 2 / (double)(plan->size + 3)) - 2;
+  if (most > limit)
+    return FAIL(error, "with %zu clocks, zones hold times up to %.0f", plan->size - 1,
+                limit / plan->scale);
+  plan->most = (int32_t)lround(most);
+  for (size_t i = 0; i < asked->count && plan->cuts.count <= MOST_CUTS; i++)
+    add_cut(plan, asked->items[i]);
+  for (size_t i = 0; i < known->constraints.count && plan->cuts.count <= MOST_CUTS; i++)
+    if (is_diagonal(known->constraints.items[i]))
+      add_cut(plan, known->constraints.items[i]);
+  raise_floors(plan, (int32_t)lround(reset));
+  return plan->cuts.count <= MOST_CUTS ||
+         FAIL(error, "more than %d comparisons would cut the zones", MOST_CUTS);
+}
+
+// The window's cuts come first, so their indices are known.
+static void watch_window(ZonePlan *plan, Window window, Constraints *asked) {
+  plan->watch = (uint32_t)plan->size++;
+  if (window.from > 0 || window.from_open) {
+    plan->opening = asked->count;
+    PUSH(*asked, (RoyConstraint){plan->watch - 1, ROY_NONE, window.from, !window.from_open});
+  }
+  if (isinf(window.to))
+    return;
+  const bool is_empty = asked->count && window.from == window.to && window.from_open != window.to_open;
+  plan->closing = is_empty ? 0 : asked->count;
+  PUSH(*asked, (RoyConstraint){plan->watch - 1, ROY_NONE, window.to, window.to_open});
+}
+
+// Entries fill whole lanes of a word, so that a word's worth can be compared at once.
+static void choose_packing(ZonePlan *plan) {
+  plan->packing = dbm_packing(plan->most, true);
+  unsigned lane = 4;
+  while (lane < plan->packing.width)
+    lane *= 2;
+  plan->packing.width = lane;
+  plan->lane_tops = UINT64_MAX / bits_mask(lane) << (lane - 1);
+  plan->zone_words = dbm_packed_words(plan->packing, plan->size);
+}
+
+bool zone_plan(ZonePlan *plan, const Model *model, Batch batch, Error *error) {
+  *plan = (ZonePlan){.model = model,
+                     .size = model->context->clocks.count + 1,
+                     .scale = 1,
+                     .opening = SIZE_MAX,
+                     .closing = SIZE_MAX};
+  if (plan->size - 1 > MOST_CLOCKS)
+    return FAIL(error, "zones have at most %d clocks", MOST_CLOCKS);
+  Constraints asked = {0};
+  if (batch.count && batch.items[0]->kind == QUERY_DEADLINE)
+    watch_window(plan, batch.items[0]->window, &asked);
+  const size_t window_cuts = asked.count;
+  bool ok = true;
+  for (size_t i = 0; ok && i < batch.count; i++) {
+    ok = find_cuts(model, batch.items[i], &asked, error);
+    plan->follows_runs |= is_about_runs(batch.items[i]);
+  }
+  plan->shows_clocks = asked.count > window_cuts;
+  Gather known = gather_new();
+  model->table.clock_bounds(model->self, NULL, &known.sink);
+  ok = ok && lay_out(plan, &asked, &known, error);
+  gather_free(&known);
+  free(asked.items);
+  choose_packing(plan);
+  zone_plan_set_deadlocks(plan, DEADLOCKS_ABSENT);
+  return ok;
+}
+
+// There is a mark for each cut, and then one for a deadlock.
+void zone_plan_set_deadlocks(ZonePlan *plan, DeadlockMode mode) {
+  plan->deadlocks = mode;
+  plan->mark_words = words_for_bits(plan->cuts.count + (mode == DEADLOCKS_EXACT));
+}
+
+void zone_plan_free(ZonePlan *plan) {
+  free(plan->cuts.items);
+  free(plan->floor);
+}
