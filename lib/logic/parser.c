@@ -41,13 +41,17 @@ const Expr *parse_expression(Arena *arena, Lexer *lexer, Error *error) {
   return parse_full(&parser);
 }
 
+const Expr *parse_to_end(Arena *arena, Lexer *lexer, Error *error) {
+  const Expr *const expr = parse_expression(arena, lexer, error);
+  if (!expr || lexer->token.kind == TOKEN_END)
+    return expr;
+  lexer_unexpected(lexer, "an operator or the end", error);
+  return NULL;
+}
+
 const Expr *parse_text(Arena *arena, Span text, Dialect dialect, const char *file, uint32_t line,
                        Error *error) {
   const char *const kept_file = file ? arena_keep(arena, span_of(file)).text : NULL;
   Lexer lexer = lexer_start(arena_keep(arena, text), dialect, kept_file, line);
-  const Expr *const expr = parse_expression(arena, &lexer, error);
-  if (!expr || lexer.token.kind == TOKEN_END)
-    return expr;
-  lexer_unexpected(&lexer, "an operator or the end", error);
-  return NULL;
+  return parse_to_end(arena, &lexer, error);
 }

@@ -12,6 +12,9 @@ enum { PARSER_MAX_NESTING = 500 };
 // The tree borrows the lexer's text and file name; arena_keep can make them last.
 const Expr *parse_expression(Arena *arena, Lexer *lexer, Error *error);
 
+// The same, but nothing may follow.
+const Expr *parse_to_end(Arena *arena, Lexer *lexer, Error *error);
+
 // All of the text must be one expression. The arena keeps copies of the text and of `file`, which
 // may be NULL.
 const Expr *parse_text(Arena *arena, Span text, Dialect dialect, const char *file, uint32_t line,

@@ -150,6 +150,7 @@ static bool read_feature(const Scope *scope, const Expr *expr, Feature *feature,
   case FEATURE_SAME_TEXT:
     return read_cells(features, expr, COLUMN_TEXT, feature, error);
   case FEATURE_CELLS_DIFFER:
+    features->may_fail = true;
     return read_cells(features, expr, COLUMN_EITHER, feature, error);
   case FEATURE_INSIDE:
   case FEATURE_COVERED:

@@ -50,7 +50,8 @@ typedef struct {
   bool shown; // keeps texts for explanations
 
   ARRAY(Feature) list; // each after those that it reads
-  size_t width;        // slots, counting slot 0, which holds the row's line
+  bool may_fail;
+  size_t width; // slots, counting slot 0, which holds the row's line
 } Features;
 
 // A scope for trees that names_settle has been over. Compiling in it adds features.
