@@ -96,7 +96,7 @@ size_t chunk_bytes(const Chunk *chunk) {
          chunk->successors.words.count * sizeof(uint64_t);
 }
 
-void chunk_free(Chunk *chunk) {
+void chunk_release(Chunk *chunk) {
   free(chunk->ends.items);
   successors_free(&chunk->successors);
   buffer_free(&chunk->notes);

@@ -26,6 +26,6 @@ void chunk_expand(Chunk *chunk, const Explorer *explorer, size_t thread, void *w
 Exploration chunk_record(Chunk *chunk, Explorer *explorer);
 
 size_t chunk_bytes(const Chunk *chunk);
-void chunk_free(Chunk *chunk);
+void chunk_release(Chunk *chunk);
 
 #endif

@@ -134,7 +134,7 @@ Exploration crew_run(Explorer *explorer, size_t threads, size_t until, bool *cra
   crew.ring = allocate(crew.ring_size, sizeof(Chunk));
   const bool ran = threads_run(threads, work, &crew, error);
   for (size_t i = 0; i < crew.ring_size; i++)
-    chunk_free(&crew.ring[i]);
+    chunk_release(&crew.ring[i]);
   free(crew.ring);
   *cramped = crew.cramped;
   return ran ? crew.end : EXPLORE_FAULT;
