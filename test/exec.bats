@@ -106,12 +106,20 @@ EOF
 sleep 300 & echo $! >>pids
 (setsid sleep 300 & echo $! >"daemon$ROY_ID")
 cat "daemon$ROY_ID" >>pids
+(env -i setsid sleep 300 & echo $! >>pids)
 [ "$ROY_ID" != 0 ] || while [ ! -e daemon3 ]; do sleep 0.02; done
 [ "$ROY_ID" != 3 ] || ! kill -0 "$(cat daemon1)" || exit
 kill -0 "$(cat "daemon$ROY_ID")" && echo "$OK"
 EOF
   same "$(make_jobs 4 | roy-exec -j 2 | kinds)" 'ok ok ok ok'
   all_gone pids
+}
+
+@test "children that the shell started for a redirection are left alone" {
+  script <<<'echo "$OK"'
+  make_jobs 3 >queue
+  bash -c 'exec roy-exec queue > >(cat >part && mv part results)'
+  eventually has_lines 3 results
 }
 
 @test "a missing program or folder stops the run at once" {

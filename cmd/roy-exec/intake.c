@@ -2,8 +2,11 @@
 
 #include "roy-exec/status.h"
 
+#include <fcntl.h>
+
 // Between these many jobs, results get their turn.
 enum { JOBS_AT_ONCE = 256 };
+enum { INPUT_PIPE_BYTES = 512 << 10 };
 
 // For an unknown experiment, the error holds the explanation.
 static IntakeStatus add_job(Intake *intake, const Frame *frame, const Json *input, Error *error) {
@@ -69,12 +72,17 @@ static IntakeStatus take_line(Intake *intake, Span text, Error *error) {
   return take_whole_line(intake, text, error);
 }
 
+static bool open_next_file(Intake *intake, Error *error) {
+  intake->lines = lines_open_records(intake->files->items[intake->next_file++], error);
+  if (intake->lines) // if it is a pipe, a large one lets the writer work while we do
+    fcntl(lines_descriptor(intake->lines), F_SETPIPE_SZ, INPUT_PIPE_BYTES);
+  return intake->lines != NULL;
+}
+
 static IntakeStatus take_one(Intake *intake, Error *error) {
   if (!intake->lines && intake->next_file == intake->files->count)
     return INTAKE_ENDED;
-  if (!intake->lines)
-    intake->lines = lines_open_records(intake->files->items[intake->next_file++], error);
-  if (!intake->lines)
+  if (!intake->lines && !open_next_file(intake, error))
     return INTAKE_BAD_LINE;
   Span text;
   switch (lines_next_ready(intake->lines, &text, error)) {

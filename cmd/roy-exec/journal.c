@@ -51,7 +51,9 @@ Journal *journal_open(const Settings *settings, Error *error) {
 
 static bool refuse(Journal *journal, Error *error) {
   journal->is_refused = true;
-  error_prefix(error, "%s: cannot resume: ", journal->main.path);
+  const bool is_of_side_file = journal->main.size == 0 && journal->ahead.size > 0;
+  error_prefix(error,
+               "%s: cannot resume: ", is_of_side_file ? journal->ahead.path : journal->main.path);
   return false;
 }
 

@@ -36,7 +36,8 @@ static double squared_side(const Job *job, int from, int to) {
 
 // Every angle is acute when the longest side is shorter than Pythagoras would have it.
 static bool is_acute(const Job *job) {
-  const double a = squared_side(job, 0, 1), b = squared_side(job, 1, 2), c = squared_side(job, 2, 0);
+  const double a = squared_side(job, 0, 1), b = squared_side(job, 1, 2),
+               c = squared_side(job, 2, 0);
   return a < b + c && b < c + a && c < a + b;
 }
 

@@ -9,7 +9,9 @@
 static const double TICK_SECONDS = 0.05;
 static const double SLOW_SECONDS = 0.05;
 static const double LEAVE_SECONDS = 1;
-static const double SHORTEST_NAP_SECONDS = 50e-6, LONGEST_NAP_SECONDS = 2e-3;
+// Of the time that the replies are expected to take. The pace includes past naps, so more idles.
+static const double NAP_SHARE = 0.3;
+static const double SHORTEST_NAP_SECONDS = 50e-6, LONGEST_NAP_SECONDS = 1e-3;
 enum { MOST_HELD_ERROR_BYTES = 64 << 10 };
 
 // The fault is drafted in the first unconfirmed task, and stands only if that task was alone.
@@ -99,7 +101,7 @@ static void confirm_last_echo(Batch *batch) {
 static void nap(const Batch *batch) {
   const size_t due = batch->count - batch->answered;
   const double longest = batch->settings->in_rounds ? SHORTEST_NAP_SECONDS : LONGEST_NAP_SECONDS;
-  const double seconds = fmin(0.75 * batch->worker->pace * (double)due, longest);
+  const double seconds = fmin(NAP_SHARE * batch->worker->pace * (double)due, longest);
   if (due > 2 && seconds >= SHORTEST_NAP_SECONDS)
     nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, NULL);
 }

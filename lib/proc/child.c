@@ -145,12 +145,12 @@ static int kill_family(const Child *child) {
   // The rest of the group has been adopted. Waiting for it frees its ports for the next job.
   while (kill(-child->pid, SIGKILL) == 0 && waitpid(-child->pid, NULL, 0) > 0)
     continue;
-  strays_end(&child->mark);
   return status;
 }
 
 int child_end(Child *child) {
   const int status = child->pid ? kill_family(child) : 0;
+  strays_end(&child->mark);
   child_drain(child);
   close_end(&child->in);
   close_end(&child->out);

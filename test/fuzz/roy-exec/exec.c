@@ -1,18 +1,13 @@
 // Any bytes as a file for --resume, as a job line, and as an executor's reply. Nothing is run.
+#include "../fuzz.h"
 #include "roy-exec/status.h"
 #include "roy-exec/stored.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void scan_as_stored(Span text) {
-  Logfile file = {.path = span_copy(span_of("fuzz")), .descriptor = memfd_create("fuzz", 0)};
+static void scan_as_stored(const char *path) {
+  Logfile file;
   StoredIndex index = {0};
   Error error;
-  if (pwrite(file.descriptor, text.text, text.length, 0) == (ssize_t)text.length &&
-      stored_scan(&index, &file, false, &error)) {
+  if (logfile_open(&file, path, &error) && stored_scan(&index, &file, false, &error)) {
     stored_sort(&index);
     for (size_t i = 0; i < index.results.count; i++)
       if (!stored_find(&index, index.results.items[i].experiment, index.results.items[i].id))
@@ -64,7 +59,7 @@ static void read_as_job(Span text, const Json *line) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Buffer text = {0};
   buffer_add(&text, (Span){(const char *)data, size});
-  scan_as_stored(buffer_span(&text));
+  scan_as_stored(fuzz_file(data, size));
   Error error;
   FailCodes codes;
   fail_codes_parse(&codes, buffer_string(&text), &error);
