@@ -69,7 +69,7 @@ static bool replay_line(Replay *replay, const Lines *lines, Span line, Error *er
   if (record->type != JSON_OBJECT)
     return FAIL(error, "expected a path record, not %s", json_type_name(record));
   const Json *const kind = json_get(record, "kind");
-  if (kind && !span_is(json_string(kind), "path"))
+  if (kind && !span_is(json_string(kind), "path") && !json_get(record, "seeds"))
     return true;
   Episode *const episode = &replay->episode;
   if (!read_seeds(record, &episode->seeds, error))
