@@ -171,7 +171,7 @@ path1,2,999,false,,0.5,1,false'
 # estimates TRUTH COUNT OPTION...: each gives a value, and at most one interval misses.
 estimates() {
   over_seeds "$2" --estimate "${@:3}" |
-    holds "all(.p != null and .lo < .p and .p < .hi and .hi < 12 * .lo) and length == $2 and
+    holds "all(.p != null and .lo < .p and .p < .hi and .hi < 20 * .lo) and length == $2 and
       (map(select(.lo > $1 or .hi < $1)) | length) <= 1"
 }
 

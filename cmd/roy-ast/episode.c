@@ -107,12 +107,7 @@ void episode_free(Episode *episode) {
   run_free(&episode->runs[SECOND]);
 }
 
-void episodes_resize(Episodes *batch, size_t count) {
-  const size_t known = batch->capacity;
-  RESERVE(*batch, count);
-  memset(batch->items + known, 0, (batch->capacity - known) * sizeof(Episode));
-  batch->count = count;
-}
+void episodes_resize(Episodes *batch, size_t count) { RESIZE_KEEPING(*batch, count); }
 
 void episodes_free(Episodes *batch) {
   for (size_t i = 0; i < batch->capacity; i++)

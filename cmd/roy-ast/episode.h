@@ -11,6 +11,15 @@
 
 enum { MAX_EPISODE_STEPS = 1000000, SEED_BITS = 31 };
 
+// Sets the count of an array whose items own memory, and keep it for reuse. New ones start as {0}.
+#define RESIZE_KEEPING(array, wanted)                                                              \
+  do {                                                                                             \
+    const size_t known = (array).capacity;                                                         \
+    RESERVE(array, wanted);                                                                        \
+    memset((array).items + known, 0, ((array).capacity - known) * sizeof *(array).items);          \
+    (array).count = (wanted);                                                                      \
+  } while (0)
+
 typedef ARRAY(uint32_t) Seeds;
 
 typedef struct {

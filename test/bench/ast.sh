@@ -57,3 +57,4 @@ estimate 1.129275e-6 200 --lib walk1d.so -- 25
 estimate 4.31050e-9 200 --lib walk1d.so -- 30
 estimate 1.129275e-6 50 --lib zoo.so -- walk 25 hashed
 estimate 5.826437e-8 50 --lib zoo.so -- queue 20
+estimate 1.223628e-3 50 --lib zoo.so -- drift 10

@@ -6,10 +6,6 @@
 
 static const double LEAST_FAMILIES = 5;
 
-// A run that misses the rare large families comes out both too low and too sure of itself. Without
-// this margin, 95% intervals held the truth about 94% of the time on problems with known answers.
-static const double MARGIN = 1.15;
-
 void families_add(Families *families, uint64_t root) {
   const size_t family = root % MOST_FAMILIES;
   while (families->count <= family)
@@ -30,8 +26,13 @@ Passage families_passage(const Families *families, double p) {
 
 bool passage_trusted(Passage passage) { return passage.families >= LEAST_FAMILIES; }
 
+// A descent that misses the rare large families comes out both too low and too sure of itself, the
+// more so the fewer it has. The margin is empirical: it restores the confidence on simulators with
+// known answers, among them one whose dist hides half of its state.
+static double margin(Passage passage) { return 1.1 + 1 / sqrt(passage.families); }
+
 Interval passage_interval(Passage passage, double confidence) {
   const double quantile = student_quantile((1 + confidence) / 2, passage.families - 1);
-  const double reach = MARGIN * quantile * passage.relative_error;
+  const double reach = margin(passage) * quantile * passage.relative_error;
   return (Interval){passage.p * exp(-reach), fmin(1, passage.p * exp(reach))};
 }

@@ -1,11 +1,6 @@
 #include "walkers.h"
 
-void crowd_resize(Crowd *crowd, size_t count) {
-  const size_t known = crowd->capacity;
-  RESERVE(*crowd, count);
-  memset(crowd->items + known, 0, (crowd->capacity - known) * sizeof(Walker));
-  crowd->count = count;
-}
+void crowd_resize(Crowd *crowd, size_t count) { RESIZE_KEEPING(*crowd, count); }
 
 void crowd_free(Crowd *crowd) {
   for (size_t i = 0; i < crowd->capacity; i++)
