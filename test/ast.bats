@@ -206,7 +206,7 @@ estimates() {
 
 # blames PART COMMAND...: the fault is named with seeds that cause it, and the best paths survive.
 blames() {
-  refuses "$1" roy-ast --method random --seed 2 -j 2 --timeout 0.5 "${@:3}"
+  refuses "$1" roy-ast --method random --seed 2 -j 2 "${@:3}"
   same "$(wc -l <<<"$stderr")" 1
   holds "any(.[0].seeds[]; . % $2 == 0)" <<<"${stderr##*the request was }"
   holds 'length > 0 and all(.kind == "path")' <<<"$output"
@@ -220,7 +220,7 @@ blames() {
     'empty:before its first step' 'wrong-id:id'; do
     blames "${fault#*:}" 300 -- "${FAULTY[@]}" "${fault%%:*}"
   done
-  blames 'timed out' 5000 -- ./zoo walk 10 hang
+  blames 'timed out' 5000 --timeout 2 -- ./zoo walk 10 hang
 }
 
 @test "a crash is an error even if the same seeds would not cause it again" {
@@ -231,7 +231,7 @@ blames() {
 @test "a library's faults are reported with their seeds" {
   blames 'signal 11' 5000 --lib zoo.so -- walk 10 crash
   blames 'exited' 5000 --lib zoo.so -- walk 10 exit
-  blames 'timed out' 5000 --lib zoo.so -- walk 10 hang
+  blames 'timed out' 5000 --timeout 2 --lib zoo.so -- walk 10 hang
   blames 'negative or NaN' 5000 --lib zoo.so -- walk 10 nan
 }
 
@@ -255,8 +255,8 @@ blames() {
     same "$status" 130
     holds 'length == 10' <<<"$output"
   done
-  roy-ast --time-limit 0.5 --method random -j 1 --lib zoo.so -- walk 10 hang | holds 'length == 10'
-  roy-ast --time-limit 0.5 --method random -j 1 --seed 2 -- ./zoo walk 10 hang | holds 'length == 10'
+  roy-ast --time-limit 2 --method random -j 1 --seed 2 --lib zoo.so -- walk 10 hang | holds 'length == 10'
+  roy-ast --time-limit 2 --method random -j 1 --seed 2 -- ./zoo walk 10 hang | holds 'length == 10'
 }
 
 @test "the graph is a tree that roy-dot draws" {

@@ -55,7 +55,7 @@ static bool check_alive(const Library *library, Worker *worker, Error *error) {
 
 static bool check_moving(const Library *library, Worker *worker, unsigned episode, Error *error) {
   const double now = clock_seconds();
-  if (episode != worker->episode || !worker->since)
+  if (episode != worker->episode || worker->since == 0)
     *worker = (Worker){worker->process, episode, now};
   if ((episode || !library->loaded) && now - worker->since > library->limits.timeout)
     return FAIL(error, "timed out after %g s", library->limits.timeout);
