@@ -70,6 +70,9 @@ results() { python3 "$ROOT/test/results.py" "$@"; }
     roy-stats shard0 shard1 shard0
   sed -n 78p shard1 >again
   refuses 'again:1: job 232 ' roy-stats shard1 shard2 again
+  sed -E 's/"(id|of)":([0-9]+)/"\1":"\2"/g' shard0 >quoted
+  refuses 'would be counted twice' roy-stats shard0 quoted
+  run -3 roy-stats -e quoted
   results 5 id=None of=None >anonymous
   roy-stats anonymous anonymous | holds '.[0].n == 10'
 }
@@ -77,7 +80,7 @@ results() { python3 "$ROOT/test/results.py" "$@"; }
 @test "a malformed line is an error with its number, on any number of threads" {
   results 3000 >in
   local edit
-  for edit in 's/}$//' 's/"id":/"id":0/' 's/"ok":false/"ok":0/' 's/"ok":false/"ok":false,"ok":true/' \
+  for edit in 's/}$//' 's/"id":/"id":0/' 's/"id":/"id":-/' 's/"of":/"of":0./' 's/"ok":false/"ok":0/' 's/"ok":false/"ok":false,"ok":true/' \
     's/"status"/"state"/' 's/"preds"/"pred"/' 's/"stderr":"/&\\q/' 's/"stderr":"/&\xff/' 's/.*/3/'; do
     sed "2502$edit" in >bad
     refuses 'bad:2502: ' roy-stats -j 1 bad

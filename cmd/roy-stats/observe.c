@@ -253,13 +253,24 @@ static bool observe_output(Observer *observer, const Line *line, Error *error) {
   return true;
 }
 
+// Tools that hold numbers as doubles are apt to write them as strings, so these count too.
+static bool observe_identity(const RecordParts *parts, Observation *seen, Error *error) {
+  seen->has_id = parts->id && parts->id->type != JSON_NULL;
+  seen->has_planned = parts->of && parts->of->type != JSON_NULL;
+  if (seen->has_id && !unsigned_parse(parts->id->text, &seen->id))
+    return FAIL(error, "the job's \"id\" must be a whole number from 0, or null");
+  if (seen->has_planned && !unsigned_parse(parts->of->text, &seen->planned))
+    return FAIL(error, "\"of\" must be the planned count, or null");
+  return true;
+}
+
 static bool observe_result(Observer *observer, const Line *line, Error *error) {
   Batch *const batch = &observer->batch;
   const RecordParts *const parts = &line->parsed->parts;
   Observation *const seen = line->seen;
   seen->campaign = campaign_key(batch, parts);
-  seen->has_id = json_unsigned(parts->id, &seen->id);
-  seen->has_planned = json_unsigned(parts->of, &seen->planned);
+  if (!observe_identity(parts, seen, error))
+    return false;
   seen->errored = parts->error != NULL;
   seen->first_pred = batch->preds.count;
   seen->first_number = batch->numbers.count;
