@@ -5,8 +5,10 @@
 #include "model/plugin/family.h"
 #include "model/zone/family.h"
 #include "model/explore/state_graph.h"
+#include "model/prism/family.h"
 
 const Family *const model_families[] = {
+    &prism_family,
     &state_graph_family,
     &automata_family,
     &zone_family,

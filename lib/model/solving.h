@@ -16,6 +16,12 @@ typedef struct {
   bool bounds; // --space also reports the largest values
   Texts observed;
 
+  // The numeric solvers.
+  double precision;
+  const char *strategy_path; // NULL for none, "-" for standard output
+  int strategy_descriptor;   // of any other
+  Texts controllable;        // lists of actions, with commas
+
   // Simulation.
   uint64_t seed, runs, steps;
   bool runs_given;

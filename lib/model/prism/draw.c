@@ -1,0 +1,178 @@
+// Random steps. Only the branch that is taken is worked out.
+#include "model/prism/engine.h"
+
+#include <math.h>
+
+// An index in proportion to the weights. Rounding may leave a remainder: the last one takes it.
+static size_t pick(const double *weights, size_t count, double total, Random *random) {
+  if (count == 1)
+    return 0;
+  double left = random_unit(random) * total;
+  for (size_t i = 0; i < count; i++)
+    if ((left -= weights[i]) < 0)
+      return i;
+  while (count > 1 && weights[count - 1] == 0)
+    count--;
+  return count - 1;
+}
+
+// A fault counts as a move, so that the step reports it.
+static bool command_moves(const PrismEngine *engine, const PrismCommand *command) {
+  Valuation valuation = {.integers = engine->valuation.integers};
+  for (size_t i = 0; i < command->branch_count; i++) {
+    const PrismBranch *const branch = &command->branches[i];
+    if (memo_value(&branch->weight, &valuation) == 0)
+      continue;
+    for (size_t j = 0; j < branch->assignment_count; j++)
+      if (memo_value(&branch->assignments[j].value, &valuation) !=
+          (double)valuation.integers[branch->assignments[j].field.slot])
+        return true;
+  }
+  return valuation.faulty != NULL;
+}
+
+// Whether every enabled branch leads back to the state.
+static RoyStatus check_absorbing(PrismEngine *engine, bool *absorbing) {
+  *absorbing = false;
+  for (size_t i = 0; i < engine->offer_count; i++) {
+    const PrismOffer *const offer = &engine->offers[i];
+    const PrismShare last = engine->shares[offer->first_share + offer->share_count - 1];
+    if (engine->program->type == PRISM_CTMC && offer->rate == 0)
+      continue;
+    for (size_t j = offer->first_share; j < last.first + last.count; j++) {
+      double total;
+      if (command_moves(engine, engine->enabled[j]))
+        return ROY_OK;
+      if (!prism_weights(engine, engine->enabled[j], &total))
+        return ROY_FAULT;
+    }
+  }
+  *absorbing = true;
+  return ROY_OK;
+}
+
+static RoyAction draw_uniformly(PrismEngine *engine, Random *random) {
+  const PrismOffer *offer = engine->offers;
+  if (engine->choice_count == 1)
+    return offer->group;
+  uint64_t choice = random_below(random, engine->choice_count);
+  engine->likelihood /= (double)engine->choice_count;
+  for (; choice >= offer->combinations; offer++)
+    choice -= offer->combinations;
+  return choice << PRISM_GROUP_BITS | offer->group;
+}
+
+static double share_rate(const PrismEngine *engine, PrismShare share) {
+  double rate = 0;
+  for (size_t i = share.first; i < share.first + share.count; i++)
+    rate += engine->totals[i];
+  return rate;
+}
+
+static bool weigh_offers(PrismEngine *engine, double *total) {
+  *total = 0;
+  for (PrismOffer *offer = engine->offers; offer < engine->offers + engine->offer_count; offer++) {
+    double rate = 1;
+    for (size_t i = 0; i < offer->share_count; i++) {
+      const PrismShare share = engine->shares[offer->first_share + i];
+      for (size_t j = share.first; j < share.first + share.count; j++)
+        if (!prism_weights(engine, engine->enabled[j], &engine->totals[j]))
+          return false;
+      rate *= share_rate(engine, share);
+    }
+    *total += offer->rate = rate;
+  }
+  return true;
+}
+
+static RoyAction draw_by_rate(PrismEngine *engine, double total, Random *random) {
+  double left = random_unit(random) * total;
+  const PrismOffer *offer = engine->offers;
+  for (size_t i = 0; i < engine->offer_count && left >= 0; i++) {
+    offer = engine->offers[i].rate > 0 ? &engine->offers[i] : offer;
+    left -= engine->offers[i].rate;
+  }
+  uint64_t combination = 0;
+  for (size_t i = offer->share_count; offer->combinations > 1 && i-- > 0;) {
+    const PrismShare share = engine->shares[offer->first_share + i];
+    const double rate = share_rate(engine, share);
+    const size_t index = pick(engine->totals + share.first, share.count, rate, random);
+    combination = combination * share.count + index;
+    engine->likelihood *= engine->totals[share.first + index] / rate;
+  }
+  engine->likelihood *= offer->rate / total;
+  return combination << PRISM_GROUP_BITS | offer->group;
+}
+
+RoyStatus prism_draw(PrismEngine *engine, Random *random, RoyDraw *draw) {
+  const bool rates = engine->program->type == PRISM_CTMC;
+  double total = 1;
+  if (!prism_find_offers(engine) || (rates && !weigh_offers(engine, &total)))
+    return ROY_FAULT;
+  if (engine->offer_count == 0 || total == 0)
+    return ROY_BLOCKED;
+  *draw = rates ? (RoyDraw){draw_by_rate(engine, total, random), random_exponential(random) / total}
+                : (RoyDraw){draw_uniformly(engine, random), 1};
+  bool absorbing = false;
+  const RoyStatus status = check_absorbing(engine, &absorbing);
+  if (absorbing)
+    draw->delay = INFINITY;
+  return status;
+}
+
+// Puts the action's commands in `chosen`, and their number in *count.
+static RoyStatus choose(PrismEngine *engine, RoyAction action, size_t *count) {
+  const PrismProgram *const program = engine->program;
+  const PrismGroup *const group = &program->groups.items[prism_action_group(action)];
+  *count = group->module_count;
+  if (*count == 1) {
+    engine->chosen[0] = &program->commands.items[group->first_command];
+    return ROY_OK;
+  }
+  if (!engine->drawn && !prism_find_offers(engine))
+    return ROY_FAULT;
+  for (size_t i = 0; i < engine->offer_count; i++)
+    if (engine->offers[i].group == prism_action_group(action)) {
+      prism_choose(engine, &engine->offers[i], action >> PRISM_GROUP_BITS);
+      return ROY_OK;
+    }
+  return ROY_BLOCKED;
+}
+
+static RoyStatus take_branch(PrismEngine *engine, const PrismCommand *command, Random *random,
+                             const PrismBranch **taken) {
+  double total;
+  const double *const weights = prism_weights(engine, command, &total);
+  if (!weights)
+    return ROY_FAULT;
+  if (total == 0)
+    return ROY_BLOCKED;
+  if (!random && command->branch_count > 1) {
+    error_set(&engine->error, "a command with several branches can only be taken at random");
+    error_locate(&engine->error, engine->program->file, command->line);
+    return ROY_FAULT;
+  }
+  const size_t index = random ? pick(weights, command->branch_count, total, random) : 0;
+  const PrismBranch *const branch = *taken = &command->branches[index];
+  engine->likelihood *= weights[index] / total;
+  for (size_t i = 0; i < branch->assignment_count; i++)
+    if (!prism_assigned(engine, &branch->assignments[i],
+                        &engine->values[branch->assignments[i].field.slot]))
+      return ROY_FAULT;
+  return prism_check(engine) ? ROY_OK : ROY_FAULT;
+}
+
+RoyStatus prism_step(PrismEngine *engine, Random *random, RoyAction action, int64_t *values) {
+  size_t count = 0;
+  RoyStatus status = choose(engine, action, &count);
+  for (size_t i = 0; status == ROY_OK && i < count; i++)
+    status = take_branch(engine, engine->chosen[i], random, &engine->taken[i]);
+  for (size_t i = 0; status == ROY_OK && i < count; i++) {
+    const PrismBranch *const branch = engine->taken[i];
+    for (size_t j = 0; j < branch->assignment_count; j++) {
+      const uint32_t slot = branch->assignments[j].field.slot;
+      values[slot] = engine->values[slot];
+    }
+  }
+  return status;
+}
