@@ -1,4 +1,4 @@
-// Splits one CSV record into its cells; libcsv does it wherever a cell is quoted. A splitter starts
+// Splits one CSV record into its cells, and has libcsv read the quoted part. A splitter starts
 // as {0}, and its cells last until its next call.
 #ifndef ROY_TRACE_CSV_RECORD_H
 #define ROY_TRACE_CSV_RECORD_H
@@ -7,11 +7,11 @@
 
 typedef struct {
   Spans cells;  // without quotes or the spaces around them
-  bool copied;  // the cells lie in `text`, not in the input
+  bool copied;  // some cells lie in `text`, not in the input
   size_t lines; // how many the record took
   Buffer text;
   struct csv_parser *parser;
-  bool complete;
+
 } Splitter;
 
 typedef enum {

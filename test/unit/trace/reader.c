@@ -47,6 +47,7 @@ static void spreadsheet_forms_read_alike(void) {
                                "t,x\n0,1.5,\n1,-2,\n",
                                ",t,x\n0,0,1.5\n1,1,-2\n",
                                "# t,x\n0,1.5\n1,-2\n",
+                               "a,t,b,x\n5\" pipe,0, \"a,\r,\" ,1.5\n\"\",1,\",\",\"-2\"",
                                "Time (s),x [m/s2]\n0,1.5\n1,-2\n",
                                "t,x\n0,1.5\n1,-2\nTotal,-0.5\n",
                                "mode,t,x\nsum,0,1.5\nmean,1,-2\n\"SUM\",,-0.5\n",
