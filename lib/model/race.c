@@ -83,8 +83,10 @@ RoyStatus race_begin(Race *race, const Model *model, RoyWork *work, const RoySta
     PUSH(race->earlier, race->runners.items[i]);
   race->runners.count = 0;
   bool urgent = false;
-  const RoyStatus status = model->table.invariant(work, state, gather_clear(&race->gather), &urgent);
-  race->allowed = narrow(urgent ? (Delays){0} : ANY_DELAY, &race->gather.constraints, state->clocks, NULL);
+  const RoyStatus status =
+      model->table.invariant(work, state, gather_clear(&race->gather), &urgent);
+  race->allowed =
+      narrow(urgent ? (Delays){0} : ANY_DELAY, &race->gather.constraints, state->clocks, NULL);
   if (status == ROY_BLOCKED || race->allowed.from > 0 || race->allowed.from_open)
     race->allowed = NO_DELAY;
   return status == ROY_FAULT ? ROY_FAULT : ROY_OK;
@@ -113,7 +115,8 @@ RoyStatus race_enter(Race *race, const Model *model, RoyWork *work, const RoySta
   if (earlier && isfinite(earlier->time) && earlier->rate == runner.rate &&
       is_near(earlier->window.from, runner.window.from) &&
       is_near(earlier->window.to, runner.window.to))
-    runner.time = is_near(runner.window.from, runner.window.to) ? runner.window.from : earlier->time;
+    runner.time =
+        is_near(runner.window.from, runner.window.to) ? runner.window.from : earlier->time;
   else
     draw_time(&runner, runner.window, work);
   PUSH(race->runners, runner);

@@ -88,10 +88,11 @@ static RoyStatus draw_action(Run *run) {
 
 static inline bool draw(Run *run, Error *error) {
   const RoySemantics *const table = &run->model->table;
-  const RoyStatus status = table->draw         ? table->draw(&run->work, &run->state, &run->draw)
-                           : run->races ? race_draw(&run->race, run->model, &run->work, &run->state, &run->draw)
-                           : table->successors ? draw_branch(run)
-                                               : draw_action(run);
+  const RoyStatus status =
+      table->draw         ? table->draw(&run->work, &run->state, &run->draw)
+      : run->races        ? race_draw(&run->race, run->model, &run->work, &run->state, &run->draw)
+      : table->successors ? draw_branch(run)
+                          : draw_action(run);
   run->state.deadlock = status == ROY_BLOCKED;
   if (status == ROY_OK)
     return true;

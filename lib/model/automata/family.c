@@ -68,9 +68,9 @@ static void draw_structure(const Model *model, Buffer *out) {
   for (size_t i = 0; i < automata->edges.count; i++) {
     const AutomatonEdge *const edge = &automata->edges.items[i];
     const Span event = automata->event_names.items[edge->event];
-    picture_edge(out,
-                 (PictureEdge){node_id(model, edge->source, &from),
-                               node_id(model, edge->target, &to), caption(event, edge->text, &label)});
+    picture_edge(out, (PictureEdge){node_id(model, edge->source, &from),
+                                    node_id(model, edge->target, &to),
+                                    caption(event, edge->text, &label)});
   }
   buffer_free(&from);
   buffer_free(&to);
@@ -91,8 +91,9 @@ static bool read_tck(const ModelFile *file, Model *model, Error *error) {
 }
 
 const Family automata_family = {
-    .readers = (const Reader[]){{"tck", (const char *const[]){".tck", NULL}, tck_recognises, read_tck},
-                                {0}},
+    .readers =
+        (const Reader[]){{"tck", (const char *const[]){".tck", NULL}, tck_recognises, read_tck},
+                         {0}},
     .semantics = (const Semantics[]){{"ta", ROY_TIMED | CAN_ACT | CAN_CONSTRAIN},
                                      {"automata", CAN_ACT},
                                      {0}},

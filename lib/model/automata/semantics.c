@@ -284,7 +284,8 @@ static RoyStatus initial(RoyWork *work, uint64_t index, RoyState *state) {
   set_all_labels(automata, state);
   Valuation valuation = {state->values};
   for (size_t i = 0; i < automata->processes.count; i++)
-    if (!allows_zero(automata, automata_location(automata, i, state->values)->invariant, &valuation))
+    if (!allows_zero(automata, automata_location(automata, i, state->values)->invariant,
+                     &valuation))
       return checked(work, &valuation, ROY_BLOCKED);
   return checked(work, &valuation, check_invariants(automata, &valuation));
 }

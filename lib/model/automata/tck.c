@@ -329,8 +329,8 @@ static bool read_declaration(TckReader *reader, bool first) {
   static const struct {
     const char *keyword;
     bool (*read)(TckReader *reader);
-  } kinds[] = {{"system", read_system}, {"edge", read_edge},       {"location", read_location},
-               {"sync", read_sync},     {"event", read_event},     {"clock", read_clock},
+  } kinds[] = {{"system", read_system}, {"edge", read_edge},      {"location", read_location},
+               {"sync", read_sync},     {"event", read_event},    {"clock", read_clock},
                {"int", read_int},       {"process", read_process}};
   Lexer *const lexer = &reader->lexer;
   const char *wanted = first ? "\"system\"" : "clock, edge, event, int, location, process or sync";

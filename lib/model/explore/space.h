@@ -118,7 +118,8 @@ struct Space {
 };
 
 static inline Packed space_key(const Space *space, Packed state) {
-  return (Packed){state.words, space->key_width ? space->key_width : state.count - space->tail_width};
+  return (Packed){state.words,
+                  space->key_width ? space->key_width : state.count - space->tail_width};
 }
 
 static inline bool action_is_wait(RoyAction action) { return action >= ACTION_WAIT; }

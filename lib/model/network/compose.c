@@ -16,7 +16,8 @@ static bool survey_part(Network *network, Part *part, Survey *survey, Error *err
   const unsigned features = model_features(&part->model);
   const bool hides_time = features & ROY_TIMED && !(features & CAN_CONSTRAIN);
   const bool hides_chance = features & ROY_STOCHASTIC && !(features & CAN_BRANCH);
-  part->self_timed = features & CAN_DRAW && !(features & CAN_CONSTRAIN) && (hides_time || hides_chance);
+  part->self_timed =
+      features & CAN_DRAW && !(features & CAN_CONSTRAIN) && (hides_time || hides_chance);
   if (features & ROY_GAME && network->game)
     return FAIL(error, "\"%s\" and \"%s\" are both games, and a state can have only one owner",
                 network->game->name.text, part->name.text);

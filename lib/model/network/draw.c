@@ -73,7 +73,8 @@ RoyStatus network_draw(RoyWork *work, RoyState *state, RoyDraw *draw) {
       continue;
     status = ROY_OK;
     if (own.delay < draw->delay) {
-      *draw = (RoyDraw){moves_code(model_label(&network->parts[i].model, own.action), 0), own.delay};
+      *draw =
+          (RoyDraw){moves_code(model_label(&network->parts[i].model, own.action), 0), own.delay};
       scratch->winner = i;
     }
   }

@@ -68,8 +68,8 @@ static bool read_network(const ModelFile *file, Model *model, Error *error) {
 static bool recognises(Span text) { return span_starts_with(span_trim(text), "{"); }
 
 const Family network_family = {
-    .readers = (const Reader[]){{"network", (const char *const[]){".json", NULL}, recognises,
-                                 read_network},
-                                {0}},
+    .readers =
+        (const Reader[]){
+            {"network", (const char *const[]){".json", NULL}, recognises, read_network}, {0}},
     .semantics = (const Semantics[]){{"network", CAN_ACT | CAN_CONSTRAIN | CAN_BRANCH}, {0}},
 };

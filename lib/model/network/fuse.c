@@ -50,7 +50,8 @@ static bool fuse_into(Network *network, uint32_t host, Error *error) {
       network->parts[i].absorbed = true;
     }
   Model *const model = &network->parts[host].model;
-  const bool ok = model->fuse(model, others.items, others.count, fusions.items, fusions.count, error);
+  const bool ok =
+      model->fuse(model, others.items, others.count, fusions.items, fusions.count, error);
   free(others.items);
   free(fusions.items);
   return ok;
@@ -64,7 +65,8 @@ bool network_fuse(Network *network, Error *error) {
            (Joined){synchronisation->participants.items[j].label, synchronisation->label});
   }
   for (uint32_t i = 0; i < network->part_count; i++)
-    if (network->parts[i].model.fuse && !network->parts[i].absorbed && !fuse_into(network, i, error))
+    if (network->parts[i].model.fuse && !network->parts[i].absorbed &&
+        !fuse_into(network, i, error))
       return false;
   return true;
 }

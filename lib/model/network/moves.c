@@ -112,7 +112,8 @@ static void separate_codes(Moves *moves) {
   RESERVE(moves->codes, mask + 1);
   RoyAction *const set = moves->codes.items;
   memset(set, 0, (mask + 1) * sizeof *set);
-  for (Joint *joint = moves->joints.items; joint < moves->joints.items + moves->joints.count; joint++) {
+  for (Joint *joint = moves->joints.items; joint < moves->joints.items + moves->joints.count;
+       joint++) {
     size_t at = joint->code & mask;
     while (set[at] || joint->code == 0) {
       const bool taken = set[at] == joint->code || joint->code == 0;
@@ -213,7 +214,8 @@ RoyStatus moves_apply(Moves *moves, const Joint *joint, RoyState *state, RoyWork
   for (size_t i = joint->first; status == ROY_OK && i < joint->end; i++) {
     const Move *const move = moves_member(moves, i);
     if (move->first_branch < move->end_branch) {
-      status = merge(moves, &moves->branches.items[moves->picks[i - joint->first]].state, state, work);
+      status =
+          merge(moves, &moves->branches.items[moves->picks[i - joint->first]].state, state, work);
     } else if (i == joint->first) {
       status = moves_take(moves, move->part, move->action, state, work);
     } else {

@@ -37,7 +37,7 @@ typedef struct {
   ARRAY(Branch) branches; // states stay allocated beyond the count
   size_t branch_states;
   ARRAY(Joint) joints;
-  ARRAY(size_t) members; // moves
+  ARRAY(size_t) members;  // moves
   ARRAY(RoyAction) codes; // a hash set
   size_t cursor;
   size_t *picks; // a move or a branch, for each member of one joint

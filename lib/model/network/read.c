@@ -195,7 +195,8 @@ static bool settle_range(NetworkReader *reader, const Sharer *sharer, Variable b
 // ---- Compiling a part
 
 static bool open_source(NetworkReader *reader, Part *part, const Json *declaration) {
-  const Json *const model = json_get(declaration, "model"), *const type = json_get(declaration, "type");
+  const Json *const model = json_get(declaration, "model"), *const type =
+                                                                json_get(declaration, "type");
   const Span name = (model ? model : declaration)->text;
   const char *const folder = reader->file->path, *const slash = strrchr(folder, '/');
   if (type && !expect(reader, type, JSON_STRING))
@@ -207,7 +208,8 @@ static bool open_source(NetworkReader *reader, Part *part, const Json *declarati
   buffer_add(&path, name);
   part->path = keep(reader, &path).text;
   if (source_open(&part->source, part->path,
-                  type ? arena_keep(&reader->network->arena, type->text).text : NULL, reader->error))
+                  type ? arena_keep(&reader->network->arena, type->text).text : NULL,
+                  reader->error))
     return true;
   document_locate(&reader->document, declaration, reader->error);
   return false;

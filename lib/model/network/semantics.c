@@ -135,7 +135,8 @@ static size_t end_of_choice(const Moves *moves, size_t first) {
   size_t end = first + 1;
   while (end < moves->joints.count && is_of_chain(moves, &joints[first]) &&
          is_of_chain(moves, &joints[end]) &&
-         moves_member(moves, joints[end].first)->part == moves_member(moves, joints[first].first)->part)
+         moves_member(moves, joints[end].first)->part ==
+             moves_member(moves, joints[first].first)->part)
     end++;
   return end;
 }
@@ -186,8 +187,8 @@ static RoyStatus reward(RoyWork *work, const RoyState *state, uint32_t structure
   *value = 0;
   if (!table->reward || (action && !own))
     return ROY_OK;
-  return moves_check(moves, index, table->reward(&moves->works[index], state, structure, own, value),
-                     work);
+  return moves_check(moves, index,
+                     table->reward(&moves->works[index], state, structure, own, value), work);
 }
 
 static RoyStatus owner(RoyWork *work, const RoyState *state, uint32_t *player) {
@@ -212,8 +213,9 @@ static RoyStatus guard(RoyWork *work, const RoyState *state, RoyAction action, R
     const Move *const move = moves_member(moves, i);
     const RoySemantics *const table = &moves->network->parts[move->part].model.table;
     if (table->guard)
-      status = moves_check(moves, move->part,
-                           table->guard(&moves->works[move->part], state, move->action, sink), work);
+      status =
+          moves_check(moves, move->part,
+                      table->guard(&moves->works[move->part], state, move->action, sink), work);
   }
   return status;
 }

@@ -3,7 +3,6 @@
 #include "core/progress.h"
 #include "core/text.h"
 
-
 // ---- What is observed
 
 static bool matches(Span pattern, Span name) {
@@ -40,7 +39,8 @@ static bool observe(Beliefs *beliefs, Span pattern, Error *error) {
     if (context->symbols.items[i].kind == SYMBOL_CLOCK && span_equal(pattern, name))
       return FAIL(error, "--observe: the clock \"%s\" cannot be observed", name.text);
     suggestion_consider(&suggestion, name);
-    if (context->symbols.items[i].kind == SYMBOL_VARIABLE && (is_element || matches(pattern, name))) {
+    if (context->symbols.items[i].kind == SYMBOL_VARIABLE &&
+        (is_element || matches(pattern, name))) {
       PUSH(beliefs->seen_variables, context->symbols.items[i].index);
       found = true;
     }

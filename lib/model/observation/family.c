@@ -11,7 +11,9 @@ typedef struct {
 
 static inline StateId actual_of(Packed state) { return (StateId)state.words[0]; }
 static inline uint32_t belief_of(Packed state) { return (uint32_t)(state.words[0] >> 32); }
-static inline uint64_t pair(uint32_t belief, StateId actual) { return (uint64_t)belief << 32 | actual; }
+static inline uint64_t pair(uint32_t belief, StateId actual) {
+  return (uint64_t)belief << 32 | actual;
+}
 
 static Packed inner_state(const Worker *worker, Packed state) {
   return store_state(&worker->beliefs->explorer.store, actual_of(state));
@@ -156,7 +158,8 @@ static Translated translate(const Model *source, Batch batch, const Request *req
                           .flags = flags,
                           .realise = source->space.realise ? realise : NULL};
   if (request->observed.count == 0) {
-    error_set(error, "K needs an observer: name the actions and variables that it sees with --observe");
+    error_set(error,
+              "K needs an observer: name the actions and variables that it sees with --observe");
     return TRANSLATE_FAULT;
   }
   return beliefs_choose(beliefs, source, &request->observed, error)

@@ -72,7 +72,7 @@ static bool read_plugin(const ModelFile *file, Model *model, Error *error) {
 
 // Nothing is recognised by its contents, since loading it runs its code.
 const Family plugin_family = {
-    .readers = (const Reader[]){{"plugin", (const char *const[]){".so", NULL}, NULL, read_plugin},
-                                {0}},
+    .readers =
+        (const Reader[]){{"plugin", (const char *const[]){".so", NULL}, NULL, read_plugin}, {0}},
     .semantics = (const Semantics[]){{"plug-in", CAN_ACT}, {0}},
 };

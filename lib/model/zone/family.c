@@ -29,7 +29,8 @@ static Exploration hunt(const Model *model, DeadlockMode mode, Budget budget, Er
     zone_plan_set_deadlocks(&plan, mode);
     Hunt hunt = {zone_space(&plan, true)};
     Explorer explorer;
-    if (explorer_init(&explorer, &hunt.space, budget, (Visitor){&hunt, NULL, inspect, record}, error))
+    if (explorer_init(&explorer, &hunt.space, budget, (Visitor){&hunt, NULL, inspect, record},
+                      error))
       end = explorer_run(&explorer, SIZE_MAX, error);
     explorer_free(&explorer);
   }

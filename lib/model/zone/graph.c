@@ -37,7 +37,8 @@ static void raise_bound(RoySink *sink, RoyConstraint constraint) {
   const double scaled = (upper ? constraint.bound : -constraint.bound) * worker->plan->scale;
   if (row >= worker->plan->size || !(scaled >= 0))
     return;
-  const int32_t constant = scaled < worker->plan->most ? (int32_t)(scaled + 0.5) : worker->plan->most;
+  const int32_t constant =
+      scaled < worker->plan->most ? (int32_t)(scaled + 0.5) : worker->plan->most;
   int32_t *const bound = upper ? &worker->upper[row] : &worker->lower[row];
   *bound = constant > *bound ? constant : *bound;
 }
@@ -92,7 +93,8 @@ static bool store(Worker *worker, const TimedStep *step, Dbm zone, bool dead) {
   const size_t count = packing_write(context, step->next, words, worker->error);
   out->edges.items[out->edges.count - 1].count -= (uint32_t)(most - count);
   out->words.count -= most - count;
-  const Differences *const limits = write_marks(worker, &step->invariant, zone, dead, words + count);
+  const Differences *const limits =
+      write_marks(worker, &step->invariant, zone, dead, words + count);
   if (!step->invariant.urgent)
     zone_wait(zone, limits);
   extrapolate(worker, step->next, zone);

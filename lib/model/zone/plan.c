@@ -191,7 +191,8 @@ static void watch_window(ZonePlan *plan, Window window, Constraints *asked) {
   }
   if (isinf(window.to))
     return;
-  const bool is_empty = asked->count && window.from == window.to && window.from_open != window.to_open;
+  const bool is_empty =
+      asked->count && window.from == window.to && window.from_open != window.to_open;
   plan->closing = is_empty ? 0 : asked->count;
   PUSH(*asked, (RoyConstraint){plan->watch - 1, ROY_NONE, window.to, window.to_open});
 }

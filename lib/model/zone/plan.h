@@ -30,7 +30,7 @@ typedef struct {
   DeadlockMode deadlocks;
   bool follows_runs; // some query depends on where a run may end
   DbmPacking packing;
-  uint64_t lane_tops; // the top bit of each entry in a word
+  uint64_t lane_tops;            // the top bit of each entry in a word
   size_t mark_words, zone_words; // these follow the variables in a packed state
 } ZonePlan;
 

@@ -13,8 +13,8 @@ static inline int32_t whole_time(const ZonePlan *plan, double time) {
 }
 
 static bool is_announced(const ZonePlan *plan, RoyConstraint constraint, int32_t constant) {
-  const bool settled_by_sign =
-      (constraint.minus == ROY_NONE && constant < 0) || (constraint.clock == ROY_NONE && constant > 0);
+  const bool settled_by_sign = (constraint.minus == ROY_NONE && constant < 0) ||
+                               (constraint.clock == ROY_NONE && constant > 0);
   return constraint.clock + 1 < plan->size && constraint.minus + 1 < plan->size &&
          (settled_by_sign ||
           (abs(constant) <= plan->most && fabs(constraint.bound * plan->scale - constant) < 1e-6));
@@ -27,7 +27,8 @@ static void add_constraint(RoySink *sink, RoyConstraint constraint) {
     PUSH(*stepper->into, (Difference){constraint.clock + 1, constraint.minus + 1,
                                       dbm_bound(constant, constraint.strict)});
   } else if (constraint.bound != INFINITY) {
-    error_set(stepper->error, "the model compares a clock with %g, which its clock_bounds leave out",
+    error_set(stepper->error,
+              "the model compares a clock with %g, which its clock_bounds leave out",
               fabs(constraint.bound));
     stepper->status = ROY_FAULT;
   }
@@ -92,7 +93,8 @@ static void take_branch(RoySink *sink, const RoyState *next, RoyAction action, u
 static void take_actions(Stepper *stepper) {
   const Model *const model = stepper->plan->model;
   RoyWork *const work = &stepper->work;
-  checked(stepper, work, model->table.actions(work, &stepper->source, gather_clear(&stepper->gather)));
+  checked(stepper, work,
+          model->table.actions(work, &stepper->source, gather_clear(&stepper->gather)));
   for (size_t i = 0; i < stepper->gather.actions.count && stepper->status == ROY_OK; i++) {
     const RoyAction action = stepper->gather.actions.items[i];
     if (!is_admitted(stepper, work, action))

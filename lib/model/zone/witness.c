@@ -107,7 +107,8 @@ static RoyStatus take(void *context, const TimedStep *step) {
   const size_t count = packing_write(layout, step->next, realiser->words.items, realiser->error);
   if (count == 0)
     return ROY_FAULT;
-  if (count > wanted.count || memcmp(realiser->words.items, wanted.words, count * sizeof(uint64_t)) != 0)
+  if (count > wanted.count ||
+      memcmp(realiser->words.items, wanted.words, count * sizeof(uint64_t)) != 0)
     return ROY_OK;
   apply(realiser, step);
   realiser->matched = true;
@@ -163,7 +164,8 @@ static bool enter(Realiser *realiser) {
   const size_t step = realiser->step;
   const Packed *const states = realiser->path->states.items;
   packing_read(plan->model->context, states[step].words, &realiser->state);
-  if (stepper_invariant(&realiser->sorter.stepper, &realiser->state, &realiser->invariant) == ROY_FAULT)
+  if (stepper_invariant(&realiser->sorter.stepper, &realiser->state, &realiser->invariant) ==
+      ROY_FAULT)
     return false;
   require_all(realiser, &realiser->invariant.limits);
   require_cell(realiser, states[step]);
@@ -210,7 +212,8 @@ static void write_rows(Realiser *realiser, const double *dates, PathRow *row, vo
       latest[realiser->resets.items[next].clock] = realiser->resets.items[next];
     packing_read(plan->model->context, path->states.items[step].words, &realiser->state);
     for (size_t i = 0; i < clocks; i++)
-      realiser->state.clocks[i] = latest[i].value + (dates[step] - dates[latest[i].step]) / plan->scale;
+      realiser->state.clocks[i] =
+          latest[i].value + (dates[step] - dates[latest[i].step]) / plan->scale;
     realiser->state.deadlock = zone_is_dead(plan, path->states.items[step]);
     const RoyAction *const action = &path->actions.items[step];
     row(context, dates[step] / plan->scale, step && !action_is_wait(*action) ? action : NULL,

@@ -4,6 +4,7 @@
 
 #include "model/zone/plan.h"
 
-bool zone_realise(const ZonePlan *plan, const Path *path, PathRow *row, void *context, Error *error);
+bool zone_realise(const ZonePlan *plan, const Path *path, PathRow *row, void *context,
+                  Error *error);
 
 #endif
