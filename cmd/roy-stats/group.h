@@ -3,9 +3,9 @@
 #define ROY_STATS_GROUP_H
 
 #include "faults.h"
-#include "mean.h"
 #include "observe.h"
 #include "quantiles.h"
+#include "stats/mean.h"
 #include "why/table.h"
 
 // The counts at which a pred's --width rule ended, while the group went on for its other preds.

@@ -1,6 +1,6 @@
 #include "design.h"
 
-#include "roy-stats/mean.h"
+#include "stats/mean.h"
 
 #include <math.h>
 

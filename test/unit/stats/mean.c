@@ -1,4 +1,4 @@
-#include "roy-stats/mean.h"
+#include "stats/mean.h"
 #include "check.h"
 #include "core/random.h"
 #include "roy-stats/quantiles.h"

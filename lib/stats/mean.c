@@ -1,4 +1,4 @@
-#include "mean.h"
+#include "stats/mean.h"
 
 #include "stats/distribution.h"
 
