@@ -75,6 +75,6 @@ setup_file() {
 }
 
 @test "one wild value is not taken for separation" {
-  results 500 'sample={"x": random.random() if i else 1e9}' 'preds={"ok": random.random() < x}' |
+  results 500 'sample={"x": random.random() if i else 1e12}' 'preds={"ok": random.random() < x}' |
     roy-stats --why | holds '.[1].status == "ok" and .[2].coef > 3 and .[2].coef < 8'
 }

@@ -49,7 +49,8 @@ static bool start_heading(View *view, const Json *record, Buffer *out) {
     buffer_add_text(heading, "(no name)");
   else
     text_add_json(heading, experiment);
-  add_part(heading, ", version ", json_is(version, JSON_NULL) ? NULL : version);
+  add_part(heading, ", version ",
+           json_is(version, JSON_NULL) || version->text.length == 0 ? NULL : version);
   add_part(heading, ", spec ", view->show_spec ? json_get(record, "spec") : NULL);
   add_part(heading, ", group ", json_get(record, "group"));
   add_part(heading, ", in ", json_get(record, "file"));

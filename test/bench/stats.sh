@@ -32,8 +32,10 @@ if have duckdb; then
   versus 'count a pred, 1,000 results' thousand "$(duck "$count" "$ok" thousand)"
   versus '--pred, a comparison' "--pred 'slow=.aux.t > 0.9' million" \
     "$(duck "$count, count_if(o.aux.t > 0.9)" "$ok, $t")"
-  versus '--by, through libjq' "--by '.aux.t * 10 | floor' million" \
+  versus '--by, ten bins' "--by '.aux.t * 10 | floor' million" \
     "$(duck "floor(o.aux.t * 10), $count" "$ok, $t")"
+  versus '--pred, any other jq program' "--pred 'near=.aux.t - 0.5 | fabs < 0.1' million" \
+    "$(duck "$count, count_if(abs(o.aux.t - 0.5) < 0.1)" "$ok, $t")"
   versus '--mean' '--mean .aux.t million' \
     "$(duck "$count, avg(o.aux.t), stddev(o.aux.t), median(o.aux.t)" "$ok, $t")"
 fi

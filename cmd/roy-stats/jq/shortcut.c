@@ -29,6 +29,13 @@ static bool read_sign(const char **at, Comparison *comparison) {
   return has_equals || sign == '<' || sign == '>';
 }
 
+static bool read_number(const char **at, double *number) {
+  const Span digits = {*at, strspn(*at, "0123456789.eE+-")};
+  *at += digits.length;
+  return isdigit((unsigned char)digits.text[digits.text[0] == '-']) &&
+         number_parse(digits, number) && isfinite(*number);
+}
+
 static bool read_literal(const char **at, Comparison *comparison) {
   const char *const start = *at;
   if (*start == '"') {
@@ -40,42 +47,54 @@ static bool read_literal(const char **at, Comparison *comparison) {
         return false;
     return *(*at)++ == '"';
   }
-  const Span digits = {start, strspn(start, "0123456789.eE+-")};
-  *at += digits.length;
-  return isdigit((unsigned char)start[*start == '-']) &&
-         number_parse(digits, &comparison->number) && isfinite(comparison->number);
+  return read_number(at, &comparison->number);
 }
 
-static bool read_program(const char *at, Shortcut *shortcut) {
-  for (bool after_or = false;;) {
-    Comparison comparison = {.after_or = after_or};
+static bool read_bins(const char *at, Shortcut *shortcut) {
+  if (*at == '*' || *at == '/') {
+    double *const scale = *at == '*' ? &shortcut->factor : &shortcut->divisor;
+    at = skip_spaces(at + 1);
+    if (!read_number(&at, scale) || *scale == 0)
+      return false;
     at = skip_spaces(at);
-    if (!read_path(&at, shortcut, &comparison))
-      return false;
-    const bool lone_path = !*at && shortcut->comparisons.count == 0;
-    if (!lone_path && (!read_sign(&at, &comparison) || !read_literal(&at, &comparison)))
-      return false;
-    PUSH(shortcut->comparisons, comparison);
+  }
+  if (*at != '|')
+    return false;
+  at = skip_spaces(at + 1);
+  return span_is(take_word(&at), "floor") && !*skip_spaces(at);
+}
+
+static ShortcutForm read_program(const char *at, Shortcut *shortcut) {
+  for (bool after_or = false;;) {
+    PUSH(shortcut->comparisons, (Comparison){.after_or = after_or});
+    Comparison *const comparison = &shortcut->comparisons.items[shortcut->comparisons.count - 1];
+    at = skip_spaces(at);
+    if (!read_path(&at, shortcut, comparison))
+      return FORM_OTHER;
+    if (shortcut->comparisons.count == 1 && (!*at || read_bins(at, shortcut)))
+      return *at ? FORM_BINS : FORM_PATH;
+    if (!read_sign(&at, comparison) || !read_literal(&at, comparison))
+      return FORM_OTHER;
     at = skip_spaces(at);
     if (!*at)
-      return true;
+      return FORM_COMPARISONS;
     const Span joint = take_word(&at);
     after_or = span_is(joint, "or");
     if (!after_or && !span_is(joint, "and"))
-      return false;
+      return FORM_OTHER;
   }
 }
 
 Shortcut shortcut_of(const char *program) {
-  Shortcut shortcut = {0};
-  if (!read_program(program, &shortcut))
-    shortcut.comparisons.count = 0;
+  Shortcut shortcut = {.factor = 1, .divisor = 1};
+  shortcut.form = read_program(program, &shortcut);
   return shortcut;
 }
 
 void shortcut_free(Shortcut *shortcut) {
   free(shortcut->comparisons.items);
   free(shortcut->keys.items);
+  buffer_free(&shortcut->text);
 }
 
 // NULL where jq would raise an error.
@@ -93,13 +112,16 @@ static const Json *follow(const Shortcut *shortcut, const Comparison *comparison
   return at;
 }
 
+static bool finite_number(const Json *value, double *number) {
+  return json_is(value, JSON_NUMBER) && number_parse(value->text, number) && isfinite(*number);
+}
+
 static bool compare(const Comparison *comparison, const Json *value, bool *holds) {
   int order = 0;
   double number = NAN;
   if (comparison->is_string && json_is(value, JSON_STRING))
     order = span_compare(value->text, comparison->string);
-  else if (!comparison->is_string && json_is(value, JSON_NUMBER) &&
-           number_parse(value->text, &number) && isfinite(number))
+  else if (!comparison->is_string && finite_number(value, &number))
     order = (number > comparison->number) - (number < comparison->number);
   else
     return false;
@@ -107,18 +129,8 @@ static bool compare(const Comparison *comparison, const Json *value, bool *holds
   return true;
 }
 
-bool shortcut_run(const Shortcut *shortcut, const Parsed *result, Json *value) {
+static bool run_comparisons(const Shortcut *shortcut, const Parsed *result, Json *value) {
   const Comparison *const first = shortcut->comparisons.items;
-  if (shortcut->comparisons.count == 0)
-    return false;
-  if (!first->if_less && !first->if_equal && !first->if_greater) {
-    // libjq gives a nested value its canonical form.
-    const Json *const found = follow(shortcut, first, result);
-    if (!found || found->type == JSON_OBJECT || found->type == JSON_ARRAY)
-      return false;
-    *value = *found;
-    return true;
-  }
   bool holds = true;
   for (const Comparison *next = first; next < first + shortcut->comparisons.count; next++) {
     if (next->after_or && holds)
@@ -128,5 +140,30 @@ bool shortcut_run(const Shortcut *shortcut, const Parsed *result, Json *value) {
   }
   *value = (Json){
       .type = holds ? JSON_TRUE : JSON_FALSE, .text = span_of(holds ? "true" : "false"), .size = 1};
+  return true;
+}
+
+static bool run_bins(Shortcut *shortcut, const Json *found, Json *value) {
+  double number = NAN;
+  if (!finite_number(found, &number))
+    return false;
+  shortcut->text.length = 0;
+  buffer_add_number(&shortcut->text, floor(number * shortcut->factor / shortcut->divisor));
+  *value = (Json){.type = JSON_NUMBER, .text = buffer_span(&shortcut->text), .size = 1};
+  return true;
+}
+
+bool shortcut_run(Shortcut *shortcut, const Parsed *result, Json *value) {
+  if (shortcut->form == FORM_OTHER)
+    return false;
+  if (shortcut->form == FORM_COMPARISONS)
+    return run_comparisons(shortcut, result, value);
+  const Json *const found = follow(shortcut, shortcut->comparisons.items, result);
+  if (shortcut->form == FORM_BINS)
+    return run_bins(shortcut, found, value);
+  // libjq gives a nested value its canonical form.
+  if (!found || found->type == JSON_OBJECT || found->type == JSON_ARRAY)
+    return false;
+  *value = *found;
   return true;
 }

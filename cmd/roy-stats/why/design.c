@@ -49,9 +49,11 @@ static void add_terms(Design *design, size_t feature) {
       present[level] = true;
   }
   if (moments.least < moments.most) {
+    // About the median: one wild value would drag the mean so far that the rest looked constant.
+    const Feature *const input = &design->features->varying.items[feature];
+    const double centre = fmin(input->cuts[(input->number_bins - 1) / 2], moments.most);
     design->inputs[feature].slope = design->terms.count;
-    PUSH(design->terms,
-         (Term){feature, NO_LEVEL, (double)moments.mean, moments_deviation(&moments)});
+    PUSH(design->terms, (Term){feature, NO_LEVEL, centre, moments_deviation(&moments)});
   }
   add_level_terms(design, feature, present, moments.count > 0);
 }
@@ -85,7 +87,7 @@ size_t design_row(const Design *design, size_t row, size_t *terms, double *value
     const Term *const term = &design->terms.items[index];
     terms[count] = index;
     values[count++] =
-        level == NO_LEVEL ? (column->numbers.items[row] - term->mean) / term->deviation : 1;
+        level == NO_LEVEL ? (column->numbers.items[row] - term->centre) / term->deviation : 1;
   }
   return count;
 }

@@ -8,7 +8,7 @@
 typedef struct {
   size_t feature;
   unsigned level; // NO_LEVEL for a slope
-  double mean, deviation;
+  double centre, deviation;
 } Term;
 
 // Term 0 is the intercept, so elsewhere 0 stands for no term.

@@ -148,7 +148,7 @@ static void read_coefficients(const Newton *newton, Coefficient *coefficients) {
       coefficients[i].status = newton->collinear[i] ? TERM_COLLINEAR : TERM_SEPARATING;
   }
   for (size_t i = 0; i < newton->size; i++)
-    weights[i] = i ? -terms[i].mean / terms[i].deviation : 1;
+    weights[i] = i ? -terms[i].centre / terms[i].deviation : 1;
   coefficients[0] = combination(newton, weights);
   free(weights);
 }

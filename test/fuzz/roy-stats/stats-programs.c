@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     abort();
   const Needs needs = needs_of(text);
   Shortcut shortcut = shortcut_of(text);
-  if (shortcut.comparisons.count && needs.nodes.items[0].whole)
+  if (shortcut.form != FORM_OTHER && needs.nodes.items[0].whole)
     abort();
   shortcut_free(&shortcut);
   free(needs.nodes.items);
