@@ -64,6 +64,13 @@ typedef struct {
   size_t count;
 } Batch;
 
+static inline void answer_free(Answer *answer) {
+  buffer_free(&answer->witness);
+  buffer_free(&answer->fields);
+  buffer_free(&answer->note);
+  *answer = (Answer){0};
+}
+
 static inline void answer_truth(Answer *answer, bool truth) {
   answer->value = truth ? ANSWER_TRUE : ANSWER_FALSE;
 }

@@ -30,6 +30,11 @@ typedef struct {
   double total, chosen; // weights of the branches so far
 } Run;
 
+// The random numbers of a numbered run: the same in every command.
+static inline Random run_stream(uint64_t seed, uint64_t index) {
+  return random_stream(seed, 0x72756e, index);
+}
+
 // Whether the model has what a run needs.
 bool run_is_possible(const Model *model, Error *error);
 

@@ -5,6 +5,7 @@
 #define ROY_MODEL_SOLVING_H
 
 #include "core/options.h"
+#include "core/progress.h"
 #include "model/explore/explorer.h"
 #include "model/model.h"
 
@@ -27,6 +28,14 @@ typedef struct {
   bool runs_given;
   double confidence, width;
 } Request;
+
+// The same request, with this portion of the time that is left.
+static inline Request request_share(const Request *request, double portion) {
+  Request share = *request;
+  const double now = clock_seconds();
+  share.budget.deadline = now + (request->budget.deadline - now) * portion;
+  return share;
+}
 
 // A vertex. The features are those of its usual models, for the picture; routes go by each
 // model's own.
