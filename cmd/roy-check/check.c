@@ -73,7 +73,7 @@ static bool check_point(Check *check, Settings *constants, Error *error) {
   Model model;
   Arena arena = {0};
   Queries queries = {0};
-  const bool ok = source_compile(&check->source, &context, &model, error) &&
+  const bool ok = model_source_compile(&check->source, &context, &model, error) &&
                   gather_queries(check, &model, &arena, &queries, error) &&
                   answer_queries(check, &model, &queries, error) && output_flush(error);
   queries_free(&queries);
@@ -109,9 +109,9 @@ bool check_run(const CheckSettings *settings, Verdicts *verdicts, Error *error) 
   Check check = {settings, .query_texts = allocate(files->count + 1, sizeof(Buffer)),
                  .request = request_of(settings), .verdicts = verdicts};
   Sweep sweep = {0};
-  bool ok = sweep_parse(&sweep, &settings->constants, error) &&
-            check_usage(settings, &sweep, error) &&
-            source_open(&check.source, settings->operands.count ? settings->operands.items[0] : "-",
+  bool ok =
+      sweep_parse(&sweep, &settings->constants, error) && check_usage(settings, &sweep, error) &&
+      model_source_open(&check.source, settings->operands.count ? settings->operands.items[0] : "-",
                         settings->type, error);
   for (size_t i = 0; ok && i < files->count; i++)
     ok = file_read(files->items[i], &check.query_texts[i], error);
@@ -123,7 +123,7 @@ bool check_run(const CheckSettings *settings, Verdicts *verdicts, Error *error) 
     buffer_free(&check.query_texts[i]);
   free(check.query_texts);
   records_free(&check.answers.records);
-  source_close(&check.source);
+  model_source_close(&check.source);
   sweep_free(&sweep);
   return ok;
 }

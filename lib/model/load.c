@@ -37,7 +37,7 @@ static void list_types(Buffer *out, const char *separator) {
       buffer_printf(out, "%s%s", out->length ? separator : "", reader->name);
 }
 
-bool source_open(ModelSource *source, const char *path, const char *type, Error *error) {
+bool model_source_open(ModelSource *source, const char *path, const char *type, Error *error) {
   if (!file_read(path, &source->text, error))
     return false;
   source->file = (ModelFile){strcmp(path, "-") == 0 ? "<stdin>" : path, buffer_span(&source->text)};
@@ -58,9 +58,9 @@ bool source_open(ModelSource *source, const char *path, const char *type, Error 
   return false;
 }
 
-void source_close(ModelSource *source) { buffer_free(&source->text); }
+void model_source_close(ModelSource *source) { buffer_free(&source->text); }
 
-bool source_compile(const ModelSource *source, Context *context, Model *model, Error *error) {
+bool model_source_compile(const ModelSource *source, Context *context, Model *model, Error *error) {
   *model = (Model){.context = context};
   if (!source->reader->read(&source->file, model, error))
     return false;

@@ -12,11 +12,11 @@ typedef struct {
 } ModelSource;
 
 // `type` names a reader. If it is NULL, the file's name decides, or else its text.
-bool source_open(ModelSource *source, const char *path, const char *type, Error *error);
-void source_close(ModelSource *source);
+bool model_source_open(ModelSource *source, const char *path, const char *type, Error *error);
+void model_source_close(ModelSource *source);
 
 // Compiles in the context's current scope. Call model_release whether or not it succeeds.
-bool source_compile(const ModelSource *source, Context *context, Model *model, Error *error);
+bool model_source_compile(const ModelSource *source, Context *context, Model *model, Error *error);
 
 // Rows for the commands that take a model.
 Option option_constants(Texts *constants);

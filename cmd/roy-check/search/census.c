@@ -5,12 +5,12 @@
 
 #include <math.h>
 
-static bool count_keys(const Store *states, size_t key_width, size_t *count, Error *error) {
-  const Space space = {.width = key_width};
+static bool count_keys(const Store *states, size_t *count, Error *error) {
+  const Space space = {0};
   Store keys;
-  const bool ok = store_init(&keys, &space, states->count * key_width * sizeof(uint64_t), error);
+  const bool ok = store_init(&keys, &space, 2 * states->word_count * sizeof(uint64_t), error);
   for (size_t id = 0; ok && id < states->count; id++) {
-    const Packed key = {store_state(states, (StateId)id).words, key_width};
+    const Packed key = space_key(states->space, store_state(states, (StateId)id));
     store_add(&keys, key, store_hash(&keys, key));
   }
   *count = keys.count;
@@ -34,7 +34,7 @@ bool census_take(const Survey *survey, Answer *answer, Error *error) {
   size_t states = store->count, keys = 0;
   for (size_t id = 0; space->covers && id < store->count; id++)
     states -= store_is_covered(store, (StateId)id);
-  if (space->key_name && !count_keys(store, space->key_width, &keys, error))
+  if (space->key_name && !count_keys(store, &keys, error))
     return false;
   answer_truth(answer, true);
   put_unsigned(&answer->fields, "states", states);

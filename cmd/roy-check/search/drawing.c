@@ -46,7 +46,8 @@ static Span name_state(Buffer *name, StateId id) {
 
 static Span name_edge(Drawing *drawing, const Edge *edge) {
   const Model *const origin = model_origin(drawing->model);
-  const uint32_t label = edge->action < ACTION_WAIT ? model_label(origin, edge->action) : ROY_NONE;
+  const uint32_t label =
+      action_is_wait(edge->action) ? ROY_NONE : model_label(origin, edge->action);
   Buffer *const out = &drawing->label;
   out->length = 0;
   if (label != ROY_NONE)

@@ -39,7 +39,7 @@ static bool add_views(const Space *space, void *worker, Writing *writing, Error 
   successors_free(&after);
   for (size_t i = 0; i <= last; i++) {
     RoyState *const state = space->view(worker, path->states.items[i]);
-    const bool acts = i > 0 && path->actions.items[i] < ACTION_WAIT;
+    const bool acts = i > 0 && !action_is_wait(path->actions.items[i]);
     state->deadlock = i == last && deadlock;
     add_row(writing, (double)i, acts ? &path->actions.items[i] : NULL, state);
   }

@@ -21,7 +21,7 @@ static Expansion expand_state(Chunk *chunk, const Explorer *explorer, size_t thr
              : EXPAND_FAULT;
 }
 
-void chunk_expand(Chunk *chunk, const Explorer *explorer, size_t thread, void *worker) {
+void frontier_chunk_expand(Chunk *chunk, const Explorer *explorer, size_t thread, void *worker) {
   Successors *const out = &chunk->successors;
   out->edges.count = out->words.count = chunk->notes.length = chunk->ends.count = 0;
   RESERVE(out->edges, 1);
@@ -61,7 +61,7 @@ static bool is_over_budget(const Explorer *explorer) {
 }
 
 // The budget is checked at fixed states, so that where it stops does not depend on the threads.
-Exploration chunk_record(Chunk *chunk, Explorer *explorer) {
+Exploration frontier_chunk_record(Chunk *chunk, Explorer *explorer) {
   const Visitor *const visitor = &explorer->visitor;
   const Store *const store = &explorer->store;
   const char *const notes = buffer_span(&chunk->notes).text;
@@ -91,7 +91,7 @@ Exploration chunk_record(Chunk *chunk, Explorer *explorer) {
   return EXPLORE_PAUSED;
 }
 
-size_t chunk_bytes(const Chunk *chunk) {
+size_t frontier_chunk_bytes(const Chunk *chunk) {
   return chunk->successors.edges.count * sizeof(Edge) +
          chunk->successors.words.count * sizeof(uint64_t);
 }

@@ -20,12 +20,12 @@ typedef struct {
   bool ready;
 } Chunk;
 
-void chunk_expand(Chunk *chunk, const Explorer *explorer, size_t thread, void *worker);
+void frontier_chunk_expand(Chunk *chunk, const Explorer *explorer, size_t thread, void *worker);
 
 // EXPLORE_PAUSED when all of its expanded states were recorded.
-Exploration chunk_record(Chunk *chunk, Explorer *explorer);
+Exploration frontier_chunk_record(Chunk *chunk, Explorer *explorer);
 
-size_t chunk_bytes(const Chunk *chunk);
+size_t frontier_chunk_bytes(const Chunk *chunk);
 void chunk_release(Chunk *chunk);
 
 #endif

@@ -57,7 +57,7 @@ static Exploration glance(Crew *crew) {
 
 static Exploration record(Crew *crew, Chunk *chunk) {
   const Explorer *const explorer = crew->explorer;
-  const Exploration end = chunk_record(chunk, crew->explorer);
+  const Exploration end = frontier_chunk_record(chunk, crew->explorer);
   if (end != EXPLORE_PAUSED)
     return end;
   if (chunk->trouble == EXPAND_FAULT) {
@@ -75,7 +75,7 @@ static void record_next(Crew *crew, Chunk *chunk) {
   crew->recording = chunk->ready = false;
   crew->finished++;
   crew->found = crew->explorer->store.count;
-  const size_t fitting = CHUNK_BYTES * chunk->count / (chunk_bytes(chunk) + 1);
+  const size_t fitting = CHUNK_BYTES * chunk->count / (frontier_chunk_bytes(chunk) + 1);
   crew->chunk_states = least(least(fitting + 1, 2 * crew->chunk_states), MOST_CHUNK_STATES);
   crew->end = end;
   crew->cramped = end == EXPLORE_PAUSED && chunk->trouble == EXPAND_CRAMPED;
@@ -92,7 +92,7 @@ static void expand_next(Crew *crew, size_t thread, void *worker) {
                        crew->chunk_states);
   crew->next += chunk->count;
   pthread_mutex_unlock(&crew->lock);
-  chunk_expand(chunk, crew->explorer, thread, worker);
+  frontier_chunk_expand(chunk, crew->explorer, thread, worker);
   pthread_mutex_lock(&crew->lock);
   chunk->ready = true;
 }

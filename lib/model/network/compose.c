@@ -104,7 +104,7 @@ void network_disturb(const Model *model, const RoyState *before, RoyState *after
 void network_free(Network *network) {
   for (size_t i = 0; i < network->part_count; i++) {
     model_release(&network->parts[i].model);
-    source_close(&network->parts[i].source);
+    model_source_close(&network->parts[i].source);
   }
   for (size_t i = 0; i < network->synchronisations.count; i++)
     free(network->synchronisations.items[i].participants.items);

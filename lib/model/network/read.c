@@ -207,7 +207,7 @@ static bool open_source(NetworkReader *reader, Part *part, const Json *declarati
                             : span_of(span_is(name, "-") ? "./" : ""));
   buffer_add(&path, name);
   part->path = keep(reader, &path).text;
-  if (source_open(&part->source, part->path,
+  if (model_source_open(&part->source, part->path,
                   type ? arena_keep(&reader->network->arena, type->text).text : NULL,
                   reader->error))
     return true;
@@ -236,7 +236,7 @@ static bool compile_in_scope(NetworkReader *reader, Part *part) {
   part->first_reward = (uint32_t)context->rewards.count;
   part->first_label = (uint32_t)context->actions.count;
   const size_t outer = context_enter(context, part->name);
-  const bool ok = source_compile(&part->source, context, &part->model, reader->error);
+  const bool ok = model_source_compile(&part->source, context, &part->model, reader->error);
   context_leave(context, outer);
   part->end_clock = (uint32_t)context->clocks.count;
   part->end_reward = (uint32_t)context->rewards.count;
