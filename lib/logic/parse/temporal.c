@@ -84,6 +84,17 @@ static bool compares_parenthesized_condition(const Expr *expr) {
          (left->kind >= EXPR_EQUAL || expr->operands[1]->kind == EXPR_BOOLEAN);
 }
 
+static const Expr *refuse_bare_operand(Parser *parser, Token first, const Expr *operand) {
+  const Span head =
+      span_trim((Span){first.text.text, (size_t)(operand->source.text - first.text.text)});
+  const Span next = parser->lexer->token.text;
+  parse_ambiguous(parser, first, "write");
+  error_append(parser->error, " %.*s(%.*s) %.*s ..., or %.*s(%.*s %.*s ...)", SPAN_ARGS(head),
+               EXPR_ARGS(operand), SPAN_ARGS(next), SPAN_ARGS(head), EXPR_ARGS(operand),
+               SPAN_ARGS(next));
+  return NULL;
+}
+
 const Expr *parse_prefix(Parser *parser) {
   const Prefix *const prefix = find_prefix(parser->lexer);
   const Token first = lexer_take(parser->lexer);
@@ -99,7 +110,7 @@ const Expr *parse_prefix(Parser *parser) {
   if (!operand)
     return NULL;
   if (!loose && !operand->parenthesized && at_connective(parser->lexer))
-    return parse_ambiguous(parser, first, "write F(a) && b, or F(a && b)");
+    return refuse_bare_operand(parser, first, operand);
   if (!loose && !operand->parenthesized && compares_parenthesized_condition(operand))
     return parse_ambiguous(parser, first, "write F(a) <-> b, or F((a) == b)");
   shape.operands = &operand;

@@ -1,6 +1,7 @@
 // Works the features out on a batch of rows, one feature at a time.
 #include "logic/rows/features.h"
 
+#include <ctype.h>
 #include <math.h>
 
 struct FeatureState {
@@ -62,6 +63,11 @@ static Span text_of(const Feature *feature, const Rows *rows, size_t side, size_
   return column == SIZE_MAX ? feature->text : rows->columns[column].texts[row];
 }
 
+// Words such as "off" have a number too.
+static bool is_numeral(double number, Span text) {
+  return !isnan(number) && text.length && !isalpha((unsigned char)text.text[0]);
+}
+
 // Whole numbers too long for a double, such as identifiers, are told apart by their digits.
 static bool fill_cells_differ(const Feature *feature, const Batch *batch, Error *error) {
   const Rows *const rows = batch->rows;
@@ -69,13 +75,13 @@ static bool fill_cells_differ(const Feature *feature, const Batch *batch, Error 
     const double a = rows->columns[feature->columns[0]].numbers[i];
     const double b = rows->columns[feature->columns[1]].numbers[i];
     const Span left = text_of(feature, rows, 0, i), right = text_of(feature, rows, 1, i);
-    if (!isnan(a) != !isnan(b))
+    if (isnan(a) ? is_numeral(b, right) : isnan(b) && is_numeral(a, left))
       return FAIL_AT(error, batch->trace->file, rows->lines[i],
                      "%.*s compares \"%.*s\" with \"%.*s\", and only one is a number; to compare "
                      "them as text, write text(COLUMN)",
                      EXPR_ARGS(feature->expr), SPAN_ARGS(left), SPAN_ARGS(right));
     double gap = a == b ? 0 : a - b;
-    if (isnan(a))
+    if (isnan(a) || isnan(b))
       gap = span_equal(left, right) ? 0 : INFINITY;
     else if (a == b && fabs(a) >= 0x1p53 && left.length == right.length && left.length > 15)
       gap = !span_equal(left, right);
