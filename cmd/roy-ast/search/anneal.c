@@ -31,6 +31,7 @@ static void restart(Annealer *annealer, size_t index, Archive *archive, Random *
 }
 
 void annealer_prepare(Annealer *annealer, Archive *archive, Random *random) {
+  editor_prepare(&annealer->editor);
   for (size_t i = 0; i < CHAINS; i++)
     if (annealer->chains[i].age >= annealer->chains[i].lifetime)
       restart(annealer, i, archive, random);

@@ -52,7 +52,7 @@ static size_t time_bin(size_t steps) {
 }
 
 // Bins are narrower near the event, where small differences decide.
-static Bin *find_bin(Archive *archive, size_t steps, double dist) {
+static inline Bin *find_bin(Archive *archive, size_t steps, double dist) {
   const double gap = (dist - archive->nearest) * archive->per_dist;
   const size_t column = gap <= 0  ? 0
                         : gap < 1 ? 1 + (size_t)(sqrtf((float)gap) * (DIST_BINS - 3))
@@ -91,9 +91,9 @@ void archive_prepare(Archive *archive) {
 }
 
 // Where no step has a positive logprob, a prefix below the best failure cannot lead to a better.
-static bool is_hopeless(const Terrain *terrain, double logprob) {
-  return terrain->record_fails && terrain->likeliest_step <= 0 &&
-         logprob + terrain->likeliest_step < terrain->record_logprob;
+static double hopeless_below(const Terrain *terrain) {
+  const bool bounded = terrain->record_fails && terrain->likeliest_step <= 0;
+  return bounded ? terrain->record_logprob - terrain->likeliest_step : -INFINITY;
 }
 
 // Promise is likelihood less the likely cost of the rest of the way, which is only roughly known,
@@ -103,6 +103,7 @@ static Cell *hold_contest(Archive *archive, Random *random) {
   const Terrain *const terrain = archive->terrain;
   const double boldness = terrain->record_fails ? 0.9 : 5;
   const double weight = boldness * exp2(1.5 * (random_unit(random) - 0.5));
+  const double hopeless = hopeless_below(terrain);
   Cell *winner = NULL;
   double best = -INFINITY;
   const size_t contestants = (size_t)(LEAST_CONTESTANTS * exp2(2.5 * random_unit(random)));
@@ -112,7 +113,7 @@ static Cell *hold_contest(Archive *archive, Random *random) {
   for (size_t i = 0; i < contestants; i++, place += (uint32_t)bits) {
     Cell *const cell = &archive->cells.items[place * archive->cells.count >> 32];
     const double promise = cell->logprob * per_logprob - weight * cell->gap - cell->fatigue;
-    if (promise > best && !is_hopeless(terrain, cell->logprob)) {
+    if (promise > best && cell->logprob >= hopeless) {
       winner = cell;
       best = promise;
     }
@@ -150,12 +151,17 @@ static void store(Archive *archive, Bin *bin, const Episode *episode, size_t ste
   bin->logprob = logprob;
 }
 
-void archive_absorb(Archive *archive, const Episode *episode) {
+void archive_absorb(Archive *archive, const Episode *episode, size_t known) {
   const Step *const steps = episode->runs[FIRST].steps.items;
   const size_t open = episode_length(episode) - episode->whole; // nothing follows a run's last step
+  const double hopeless = hopeless_below(archive->terrain);
   double logprob = 0;
   for (size_t i = 0; i < open; i++) {
     logprob += steps[i].logprob;
+    if (i < known)
+      continue;
+    if (logprob < hopeless)
+      return;
     Bin *const bin = find_bin(archive, i + 1, steps[i].dist);
     if (!bin->cell || logprob > bin->logprob)
       store(archive, bin, episode, i + 1, logprob);

@@ -19,6 +19,8 @@ void archive_prepare(Archive *archive);
 const Seeds *archive_choose(Archive *archive, Random *random);
 
 void archive_propose(Archive *archive, Random *random, Episode *episode);
-void archive_absorb(Archive *archive, const Episode *episode);
+
+// The first `known` steps are those of a prefix that it proposed.
+void archive_absorb(Archive *archive, const Episode *episode, size_t known);
 
 #endif

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-static const double ONE_MORE = 0.25; // the chance of another change after each
+static const double ONE_MORE = 0.25;    // the chance of another change after each
+static const double LEAST_MERIT = 0.01; // so that a kind that has not helped is still tried
 static const double MEMORY = 0.995;
 
 static size_t any_place(const Seeds *seeds, Random *random) {
@@ -11,6 +12,8 @@ static size_t any_place(const Seeds *seeds, Random *random) {
 
 // From 1 to `most`, with every order of magnitude as likely, so long runs get long edits too.
 static size_t any_extent(size_t most, Random *random) {
+  if (most == 1)
+    return 1;
   const double unit = random_unit(random);
   return (size_t)exp(unit * unit * log((double)most + 1));
 }
@@ -75,20 +78,19 @@ static void replace(Seeds *seeds, Random *random) {
 static void (*const EDITS[EDIT_KINDS])(Seeds *, Random *) = {redraw, redraw_end, swap,   erase,
                                                              insert, copy,       replace};
 
-// A kind that has not helped lately is still tried now and then.
-static double merit(const Editor *editor, size_t kind) {
-  return 0.01 + (editor->helped[kind] + 0.5) / (editor->tried[kind] + 5);
+void editor_prepare(Editor *editor) {
+  double total = 0;
+  for (size_t kind = 0; kind < EDIT_KINDS; kind++) {
+    total += LEAST_MERIT + (editor->helped[kind] + 0.5) / (editor->tried[kind] + 5);
+    editor->merits[kind] = total;
+  }
 }
 
 static size_t choose_kind(const Editor *editor, Random *random) {
-  double merits[EDIT_KINDS];
-  double total = 0;
-  for (size_t kind = 0; kind < EDIT_KINDS; kind++)
-    total += merits[kind] = merit(editor, kind);
-  double left = total * random_unit(random);
+  const double draw = editor->merits[EDIT_KINDS - 1] * random_unit(random);
   size_t kind = 0;
-  while (kind + 1 < EDIT_KINDS && (left -= merits[kind]) > 0)
-    kind++;
+  for (size_t i = 0; i + 1 < EDIT_KINDS; i++)
+    kind += draw > editor->merits[i];
   return kind;
 }
 

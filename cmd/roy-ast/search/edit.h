@@ -12,7 +12,11 @@ typedef unsigned Edits;
 // Starts as {0}.
 typedef struct {
   double tried[EDIT_KINDS], helped[EDIT_KINDS];
+  double merits[EDIT_KINDS]; // cumulative
 } Editor;
+
+// Call before each batch.
+void editor_prepare(Editor *editor);
 
 // Makes `seeds` differ from the original by one or a few changes. Neither list is empty.
 Edits editor_edit(const Editor *editor, const Seeds *original, Random *random, Seeds *seeds);

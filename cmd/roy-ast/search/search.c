@@ -14,7 +14,8 @@ static const double CREDIT_DECAY = 0.85;
 
 typedef struct {
   Source source;
-  Attempt attempt;
+  size_t prefix;   // from the archive
+  Attempt attempt; // from the annealer
 } Origin;
 
 typedef struct {
@@ -73,6 +74,7 @@ static void propose(Hybrid *hybrid, Round *round) {
       archive_propose(hybrid->archive, &hybrid->random, episode);
     else if (origin->source == SOURCE_ANNEALER)
       origin->attempt = annealer_propose(&hybrid->annealer, &hybrid->random, episode);
+    origin->prefix = origin->source == SOURCE_ARCHIVE ? episode->seeds.count : 0;
   }
 }
 
@@ -81,7 +83,7 @@ static void absorb(Hybrid *hybrid, const Episode *episode, const Origin *origin)
   if (terrain_observe(&hybrid->terrain, episode) && origin->source != SOURCE_PLAIN)
     hybrid->annealer_credit =
         CREDIT_DECAY * hybrid->annealer_credit + (1 - CREDIT_DECAY) * annealed;
-  archive_absorb(hybrid->archive, episode);
+  archive_absorb(hybrid->archive, episode, origin->prefix);
   if (annealed)
     annealer_absorb(&hybrid->annealer, &origin->attempt, episode, &hybrid->random);
 }

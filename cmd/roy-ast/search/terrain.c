@@ -51,7 +51,9 @@ double terrain_gap(const Terrain *terrain, double dist) {
   const double range = terrain->farthest - terrain->nearest;
   if (!(range > 0))
     return 0;
-  return isfinite(dist) ? fmax(dist - terrain->nearest, 0) / range : 1;
+  if (!isfinite(dist))
+    return 1;
+  return dist > terrain->nearest ? (dist - terrain->nearest) / range : 0;
 }
 
 double terrain_price(const Terrain *terrain) {
