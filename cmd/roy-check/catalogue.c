@@ -1,11 +1,13 @@
 #include "roy-check/catalogue.h"
 
 #include "model/picture.h"
+#include "roy-check/markov/family.h"
 #include "roy-check/search/search.h"
 #include "roy-check/simulation/simulation.h"
 
 static const Family *const own_families[] = {
     &search_family,
+    &markov_family,
     &simulation_family,
 };
 

@@ -12,6 +12,10 @@
 #include "roy-check/queries.h"
 #include "roy-check/solver.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
 typedef struct {
   const CheckSettings *settings;
   ModelSource source;
@@ -100,6 +104,15 @@ static Request request_of(const CheckSettings *settings) {
   return request;
 }
 
+static bool open_strategy(Request *request, Error *error) {
+  if (!request->strategy_path || strcmp(request->strategy_path, "-") == 0)
+    return true;
+  request->strategy_descriptor =
+      open(request->strategy_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  return request->strategy_descriptor >= 0 ||
+         FAIL(error, "%s: %s", request->strategy_path, strerror(errno));
+}
+
 bool check_run(const CheckSettings *settings, Verdicts *verdicts, Error *error) {
   if (settings->routes) {
     catalogue_draw(output_buffer());
@@ -115,12 +128,15 @@ bool check_run(const CheckSettings *settings, Verdicts *verdicts, Error *error) 
                         settings->type, error);
   for (size_t i = 0; ok && i < files->count; i++)
     ok = file_read(files->items[i], &check.query_texts[i], error);
+  ok = ok && open_strategy(&check.request, error);
   answers_init(&check.answers, (Format)settings->format, check.source.file.path,
                settings->queries.count + files->count > 0);
   for (uint64_t point = 0; ok && point < sweep.count; point++)
     ok = check_point(&check, sweep_point(&sweep, point), error);
   for (size_t i = 0; i < files->count; i++)
     buffer_free(&check.query_texts[i]);
+  if (check.request.strategy_descriptor > 0)
+    close(check.request.strategy_descriptor);
   free(check.query_texts);
   records_free(&check.answers.records);
   model_source_close(&check.source);

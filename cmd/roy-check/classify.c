@@ -117,10 +117,16 @@ static bool is_reachability(const Expr *expr) {
 
 bool query_classify(Query *query, const Model *model, const Request *request, Arena *arena,
                     Error *error) {
-  (void)request;
   const Expr *const expr = query->expr;
   const Scope scope = model_scope(model, arena);
   query->knows = count_nodes(expr, is_knowledge) > 0;
+  if (request->controllable.count) {
+    query->kind = QUERY_CONTROL;
+    return !(model->table.characteristics & (ROY_TIMED | ROY_STOCHASTIC)) ||
+           FAIL(error,
+                "--controllable needs a model without time or chance, not one of the kind \"%s\"",
+                model->semantics);
+  }
   if (count_nodes(expr, is_measure)) {
     query->kind = measure_kind(expr);
     return true;

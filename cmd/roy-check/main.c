@@ -7,8 +7,9 @@
 
 int main(int argc, char **argv) {
   static const char *const methods[] = {"auto", "exact", "numeric", "statistical", NULL};
-  CheckSettings settings = {
-      .format = FORMAT_AUTO, .time_limit = INFINITY, .request = {.steps = 100000, .width = 0.01}};
+  CheckSettings settings = {.format = FORMAT_AUTO,
+                            .time_limit = INFINITY,
+                            .request = {.steps = 100000, .width = 0.01, .precision = 1e-6}};
   Request *const request = &settings.request;
   Verdicts verdicts = {0};
   const Option options[] = {
@@ -31,6 +32,12 @@ int main(int argc, char **argv) {
        .seconds = &settings.time_limit},
       {"no-witness", 0, NULL, "leave out witnesses and counterexamples",
        .flag = &settings.no_witness},
+      {"precision", 0, "P", "prove numeric answers to this relative error (default 1e-6)",
+       .number = &request->precision, .least = 1e-12, .most = 0.1},
+      {"strategy", 0, "FILE", "write the optimal choices here; - for standard output",
+       .text = &request->strategy_path},
+      {"controllable", 0, "NAME,...", "ask what a controller of these transitions can force",
+       .texts = &request->controllable},
       {"width", 0, "W", "simulate until the interval is this narrow (default 0.01)",
        .number = &request->width, .least = MIN_WIDTH, .most = 1},
       {"runs", 'n', "N", "simulate this many runs; for a threshold, at most this many",
