@@ -78,3 +78,12 @@ setup_file() {
   results 500 'sample={"x": random.random() if i else 1e12}' 'preds={"ok": random.random() < x}' |
     roy-stats --why | holds '.[1].status == "ok" and .[2].coef > 3 and .[2].coef < 8'
 }
+
+@test "rules name one value, several levels, or the levels left out" {
+  results 3000 'sample={"gear": random.randint(1, 5), "s": random.choice("abcdefgh")}' \
+    'preds={"one": gear == 3, "some": gear > 3 and s in "be", "most": gear < 2 and s != "c"}' |
+    roy-stats --why | jq -r 'select(.kind == "region").rule' >rules
+  same "$(sed -n 1p rules)" 'gear == 3'
+  [[ $(sed -n 2p rules) == 'gear > 3 && (s == "'[be]'" || s == "'[be]'")' ]]
+  same "$(sed -n '3,$p' rules)" 'gear <= 1 && s != "c"'
+}

@@ -81,7 +81,7 @@ static bool write_estimate(Writer *writer, Subject subject, size_t index, Error 
     put_interval(out, settings, interval_exact(counted, settings->confidence));
   }
   put_flags(out, basis.counts);
-  put_faults(out, writer, subject, &basis, writer->study->settings->errors);
+  put_faults(out, writer, subject, &basis, (ErrorPolicy)writer->study->settings->errors);
   return record_end(&writer->records, error);
 }
 
@@ -92,7 +92,7 @@ static bool write_empty_estimate(Writer *writer, Subject subject, Error *error) 
   put_null(out, "pred");
   put_tally(out, writer->study->settings, basis_tally(&basis));
   put_interval(out, writer->study->settings, (Interval){0, 1});
-  put_faults(out, writer, subject, &basis, writer->study->settings->errors);
+  put_faults(out, writer, subject, &basis, (ErrorPolicy)writer->study->settings->errors);
   verdicts_add(writer->verdicts, VERDICT_UNDECIDED);
   return record_end(&writer->records, error);
 }
@@ -128,7 +128,7 @@ static bool write_test(Writer *writer, Subject subject, size_t index, Error *err
   put_interval(out, settings, interval_anytime(counted, settings->confidence));
   put_text(out, "stopped", cause_of_stop(writer, subject, watch->test.state));
   put_flags(out, basis.counts);
-  put_faults(out, writer, subject, &basis, writer->study->settings->errors);
+  put_faults(out, writer, subject, &basis, (ErrorPolicy)writer->study->settings->errors);
   return record_end(&writer->records, error);
 }
 

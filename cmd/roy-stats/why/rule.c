@@ -16,6 +16,8 @@ static bool clause_admits(const Clause *clause, size_t row) {
   if (clause->on_levels)
     return clause->admits[clause->feature->bins[row]];
   const double number = clause->feature->column->numbers.items[row];
+  if (clause->only_equal)
+    return number == clause->below;
   return number > clause->above &&
          (number < clause->below || (clause->or_equal && number == clause->below));
 }
@@ -120,6 +122,15 @@ static void refine_bound(Rule *rule, Clause *clause, bool upper, const Subset *s
   free(steps.items);
 }
 
+static void name_lone_value(const Rule *rule, Clause *clause, const Subset *subset) {
+  if (isinf(clause->above) || isinf(clause->below))
+    return;
+  const Steps steps = steps_of(rule, clause, subset);
+  clause->only_equal = steps.count == 1;
+  clause->below = clause->only_equal ? steps.items[0].value : clause->below;
+  free(steps.items);
+}
+
 static Clause clause_of(const Condition *condition, const Feature *feature) {
   Clause clause = {.feature = feature,
                    .on_levels = condition->on_levels,
@@ -147,6 +158,8 @@ Rule rule_of(const Box *box, const Subset *subset) {
       refine_bound(&rule, &rule.clauses[i], false, subset);
       refine_bound(&rule, &rule.clauses[i], true, subset);
     }
+  for (size_t i = 0; i < rule.count; i++)
+    name_lone_value(&rule, &rule.clauses[i], subset);
   return rule;
 }
 
@@ -191,12 +204,13 @@ static void write_clause(const Clause *clause, bool alone, Buffer *out) {
   } else if (clause->on_levels || (isinf(clause->above) && isinf(clause->below))) {
     write_levels(clause, false, out);
   }
-  if (isfinite(clause->above)) {
+  if (isfinite(clause->above) && !clause->only_equal) {
     write_subject(out, start, "", clause->feature->name, ">");
     buffer_add_number(out, clause->above);
   }
   if (isfinite(clause->below)) {
-    write_subject(out, start, " && ", clause->feature->name, clause->or_equal ? "<=" : "<");
+    const char *const sign = clause->only_equal ? "==" : clause->or_equal ? "<=" : "<";
+    write_subject(out, start, " && ", clause->feature->name, sign);
     buffer_add_number(out, clause->below);
   }
 }
