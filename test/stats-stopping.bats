@@ -33,6 +33,7 @@ endless() {
   refuses 'did you mean "crash"?' roy-stats --test 'crsh < 0.1' in
   refuses 'not a probability' roy-stats --test 'crash < 5' in
   refuses 'one of < <= > >=' roy-stats --test 'crash = 0' in
+  refuses 'must be above 0 and below' roy-stats --confidence 0.9999999999999999 --width 0.1 in
 }
 
 @test "neither rule runs for ever, and each says why it stopped" {

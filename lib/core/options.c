@@ -44,7 +44,7 @@ Option option_confidence(double *confidence) {
                   "the confidence of intervals and tests (default: 0.95)",
                   .number = confidence,
                   .least = 0,
-                  .most = 1,
+                  .most = 0.9999999999, // beyond it, doubles cannot hold shares of the risk
                   .exclusive = true};
 }
 

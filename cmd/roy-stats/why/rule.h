@@ -10,7 +10,7 @@ typedef struct {
   bool admits[MAX_BINS];
   double above, below; // infinite where there is no bound
   bool or_equal;       // to `below`
-  bool only_equal; // to `below`, which is the one value between the bounds
+  bool only_equal;     // to `below`, which is the one value between the bounds
 } Clause;
 
 // Borrows the features.
