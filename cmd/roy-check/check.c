@@ -44,7 +44,8 @@ static bool gather_queries(const Check *check, Model *model, Arena *arena, Queri
   if (settings->space || check->request.bounds || queries->count == 0) {
     PUSH(*queries, (Query){0});
     memmove(queries->items + 1, queries->items, (queries->count - 1) * sizeof(Query));
-    queries->items[0] = (Query){.kind = settings->graph ? QUERY_GRAPH : QUERY_SPACE};
+    queries->items[0] = (Query){.kind = settings->graph ? QUERY_GRAPH : QUERY_SPACE,
+                                .knows = check->request.observed.count > 0};
   }
   return true;
 }

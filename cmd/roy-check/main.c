@@ -38,6 +38,8 @@ int main(int argc, char **argv) {
        .text = &request->strategy_path},
       {"controllable", 0, "NAME,...", "ask what a controller of these transitions can force",
        .texts = &request->controllable},
+      {"observe", 0, "NAME,...", "what the observer in K(...) sees: actions and variables",
+       .texts = &request->observed},
       {"width", 0, "W", "simulate until the interval is this narrow (default 0.01)",
        .number = &request->width, .least = MIN_WIDTH, .most = 1},
       {"runs", 'n', "N", "simulate this many runs; for a threshold, at most this many",

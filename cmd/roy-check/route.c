@@ -8,6 +8,7 @@ typedef struct {
   const Request *request;
   MethodChoice choice;
   Routes *routes;
+  Error *refusal;
 } Planner;
 
 static bool serves(const Planner *planner, const Attachment *attachment, const char *semantics,
@@ -15,7 +16,9 @@ static bool serves(const Planner *planner, const Attachment *attachment, const c
   return (attachment->kinds & planner->query->kind) &&
          attachment_fits(attachment, semantics, features) &&
          (!attachment->accepts ||
-          attachment->accepts(planner->model, planner->query, planner->request));
+          attachment->accepts(planner->model, planner->query, planner->request)) &&
+         (!attachment->admits ||
+          attachment->admits(planner->model, planner->query, planner->refusal));
 }
 
 static bool is_chosen(const Planner *planner, Method method) {
@@ -65,8 +68,8 @@ static void walk(const Planner *planner, Route route, const char *semantics, uns
 }
 
 void routes_find(const Model *model, const Query *query, const Request *request,
-                 MethodChoice choice, Routes *routes) {
-  const Planner planner = {model, query, request, choice, routes};
+                 MethodChoice choice, Routes *routes, Error *refusal) {
+  const Planner planner = {model, query, request, choice, routes, refusal};
   walk(&planner, (Route){0}, model->semantics, model_features(model));
 }
 

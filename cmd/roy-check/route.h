@@ -15,9 +15,10 @@ typedef struct {
 typedef ARRAY(Route) Routes;
 
 // Appends every route, best first: by method, then by length, and a translation made for the
-// semantics before a general one.
+// semantics before a general one. A route that refuses the query with a reason leaves it in
+// `refusal`.
 void routes_find(const Model *model, const Query *query, const Request *request,
-                 MethodChoice choice, Routes *routes);
+                 MethodChoice choice, Routes *routes, Error *refusal);
 
 bool route_equal(const Route *a, const Route *b);
 

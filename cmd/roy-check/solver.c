@@ -119,8 +119,10 @@ bool solver_answer(Model *model, Queries *queries, const Request *request, Metho
   Journey *const journeys = allocate(queries->count, sizeof *journeys);
   for (size_t i = 0; i < queries->count; i++) {
     journeys[i] = (Journey){.query = &queries->items[i], .taken = &taken[i]};
-    routes_find(model, &queries->items[i], request, choice, &journeys[i].routes);
-    if (journeys[i].routes.count == 0)
+    Error refusal = {0};
+    routes_find(model, &queries->items[i], request, choice, &journeys[i].routes, &refusal);
+    add_note(&journeys[i].notes, span_of(refusal.message));
+    if (journeys[i].routes.count == 0 && !refusal.message[0])
       explain_no_route(model, &queries->items[i], choice, &journeys[i].notes);
   }
   bool ok = true;

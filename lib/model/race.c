@@ -73,6 +73,16 @@ static void draw_time(Runner *runner, Delays window, RoyWork *work) {
   }
 }
 
+RoyStatus delays_allowed(const Model *model, RoyWork *work, const RoyState *state, Gather *gather,
+                         Delays *allowed) {
+  bool urgent = false;
+  const RoyStatus status = model->table.invariant(work, state, gather_clear(gather), &urgent);
+  *allowed = narrow(urgent ? (Delays){0} : ANY_DELAY, &gather->constraints, state->clocks, NULL);
+  if (status == ROY_BLOCKED || allowed->from > 0 || allowed->from_open)
+    *allowed = NO_DELAY;
+  return status == ROY_FAULT ? ROY_FAULT : ROY_OK;
+}
+
 RoyStatus race_begin(Race *race, const Model *model, RoyWork *work, const RoyState *state) {
   if (!race->trial.values) {
     race->trial = state_new(model->context);
@@ -82,14 +92,7 @@ RoyStatus race_begin(Race *race, const Model *model, RoyWork *work, const RoySta
   for (size_t i = 0; i < race->runners.count; i++)
     PUSH(race->earlier, race->runners.items[i]);
   race->runners.count = 0;
-  bool urgent = false;
-  const RoyStatus status =
-      model->table.invariant(work, state, gather_clear(&race->gather), &urgent);
-  race->allowed =
-      narrow(urgent ? (Delays){0} : ANY_DELAY, &race->gather.constraints, state->clocks, NULL);
-  if (status == ROY_BLOCKED || race->allowed.from > 0 || race->allowed.from_open)
-    race->allowed = NO_DELAY;
-  return status == ROY_FAULT ? ROY_FAULT : ROY_OK;
+  return delays_allowed(model, work, state, &race->gather, &race->allowed);
 }
 
 static const Runner *find_earlier(Race *race, const Runner *runner) {

@@ -12,6 +12,10 @@ typedef struct {
   bool from_open, to_open;
 } Delays;
 
+// What the invariant allows. The gather is scratch.
+RoyStatus delays_allowed(const Model *model, RoyWork *work, const RoyState *state, Gather *gather,
+                         Delays *allowed);
+
 typedef struct {
   RoyAction action;
   double rate;     // of the exponential that is drawn where the window has no end

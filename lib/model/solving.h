@@ -52,6 +52,9 @@ typedef struct {
 
   // Optional: a last word on one query. `origin` is the model as read.
   bool (*accepts)(const Model *origin, const Query *query, const Request *request);
+
+  // Optional: the same, where the user should hear why not.
+  bool (*admits)(const Model *origin, const Query *query, Error *reason);
 } Attachment;
 
 typedef enum {

@@ -68,7 +68,7 @@ static inline unsigned ctl_flags(const Ctl *ctl, StateId id) {
 // A run may stay in this state for ever.
 static inline bool ctl_may_stay(const Ctl *ctl, StateId id) {
   const unsigned flags = ctl_flags(ctl, id);
-  return ctl_first_target(ctl, id) == ctl->ends.items[id] ||
+  return ctl_first_target(ctl, id) == ctl->ends.items[id] || (flags & STATE_MAY_END) ||
          ((flags & STATE_MAY_REST) && !(flags & STATE_BEFORE_WINDOW));
 }
 

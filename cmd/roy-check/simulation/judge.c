@@ -1,6 +1,8 @@
 #include "roy-check/simulation/judge.h"
 
 #include "core/progress.h"
+#include "model/clock_cuts.h"
+#include "model/state.h"
 
 enum { STEPS_BETWEEN_GLANCES = 1 << 18 };
 
@@ -9,6 +11,9 @@ bool panel_init(Panel *panel, const Model *model, const Expr *path, const Reques
   *panel = (Panel){model, request, .judges = allocate(request->budget.jobs, sizeof(Judge *))};
   const Scope scope = model_scope(model, &panel->arena);
   panel->formula = formula_compile(&scope, path, (FormulaOptions){.signal = true}, error);
+  Error ignored;
+  if (model_features(model) & CAN_CONSTRAIN)
+    clock_cuts(model, path, &panel->cuts, &ignored);
   return panel->formula;
 }
 
@@ -20,9 +25,12 @@ void panel_free(Panel *panel) {
     run_free(&judge->run);
     probe_free(&judge->probe);
     monitor_free(judge->monitor);
+    state_free(panel->model->context, &judge->later);
+    gather_free(&judge->gather);
     free(judge);
   }
   free(panel->judges);
+  free(panel->cuts.items);
   arena_free(&panel->arena);
 }
 
@@ -33,12 +41,55 @@ static Judge *judge_of(Panel *panel, size_t thread) {
   run_init(&judge->run, panel->model);
   probe_init(&judge->probe, panel->model);
   judge->monitor = monitor_new(panel->formula);
+  judge->later = state_new(panel->model->context);
+  judge->gather = gather_new();
   return judge;
 }
 
 static inline bool is_cut_off(const Request *request, const Run *run) {
   return run->steps >= request->steps || ((run->steps + 1) % STEPS_BETWEEN_GLANCES == 0 &&
                                           clock_seconds() > request->budget.deadline);
+}
+
+// The least delay above `passed` at which a clock reaches a cut.
+static double next_cut(const Panel *panel, const double *clocks, double passed) {
+  double least = INFINITY;
+  for (size_t i = 0; i < panel->cuts.count; i++) {
+    const RoyConstraint cut = panel->cuts.items[i];
+    const double delay = cut.minus == ROY_NONE   ? cut.bound - clocks[cut.clock]
+                         : cut.clock == ROY_NONE ? -cut.bound - clocks[cut.minus]
+                                                 : INFINITY;
+    least = delay > passed && delay < least ? delay : least;
+  }
+  return least;
+}
+
+static Verdict show_later(const Panel *panel, Judge *judge, double delay) {
+  const Context *const context = panel->model->context;
+  state_copy(context, &judge->later, &judge->run.state);
+  clocks_advance(judge->later.clocks, context->clocks.count, delay);
+  return monitor_step(judge->monitor, judge->run.time + delay,
+                      probe_look(&judge->probe, &judge->later));
+}
+
+// Clocks move between steps, so the monitor also sees the moment of each cut and one just after.
+static Verdict show_cuts(const Panel *panel, Judge *judge) {
+  static const double MOMENT = 1e-8;
+  Run *const run = &judge->run;
+  Delays stay = {0, run->draw.delay};
+  if (run_is_over(run))
+    delays_allowed(panel->model, &run->work, &run->state, &judge->gather, &stay);
+  Verdict verdict = VERDICT_UNDECIDED;
+  for (double delay = -MOMENT / 2; verdict == VERDICT_UNDECIDED; delay += MOMENT) {
+    delay = next_cut(panel, run->state.clocks, delay);
+    if (isinf(delay) || delay > stay.to + MOMENT / 10 || (stay.to_open && delay > stay.to - MOMENT))
+      break;
+    if (delay > 0)
+      verdict = show_later(panel, judge, fmin(delay, stay.to));
+    if (verdict == VERDICT_UNDECIDED && delay + MOMENT < stay.to)
+      verdict = show_later(panel, judge, delay + MOMENT);
+  }
+  return verdict;
 }
 
 bool panel_judge(Panel *panel, size_t thread, uint64_t index, Verdict *verdict, Error *error) {
@@ -48,6 +99,8 @@ bool panel_judge(Panel *panel, size_t thread, uint64_t index, Verdict *verdict, 
   bool ok = run_start(run, run_stream(panel->request->seed, index), error);
   for (; ok; ok = run_step(run, error)) {
     *verdict = monitor_step(judge->monitor, run->time, probe_look(&judge->probe, &run->state));
+    if (panel->cuts.count && *verdict == VERDICT_UNDECIDED)
+      *verdict = show_cuts(panel, judge);
     if (!probe_check(&judge->probe, error))
       return false;
     if (*verdict != VERDICT_UNDECIDED)

@@ -11,6 +11,8 @@ typedef struct {
   Run run;
   Probe probe;
   Monitor *monitor;
+  RoyState later; // the run's state after a part of its delay
+  Gather gather;
 } Judge;
 
 typedef struct {
@@ -18,7 +20,8 @@ typedef struct {
   const Request *request;
   Arena arena;
   const Formula *formula;
-  Judge **judges; // each made by its own thread, so that they share no cache lines
+  Constraints cuts; // where the formula compares clocks
+  Judge **judges;   // each made by its own thread, so that they share no cache lines
 } Panel;
 
 // Call panel_free whether or not it succeeds.

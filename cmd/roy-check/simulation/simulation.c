@@ -1,5 +1,6 @@
 #include "roy-check/simulation/simulation.h"
 
+#include "model/clock_cuts.h"
 #include "model/run.h"
 #include "roy-check/classify.h"
 
@@ -24,16 +25,26 @@ static bool can_hunt(const Model *origin, const Query *query, const Request *req
          (query->expr->kind == EXPR_FORALL || has_one_start(origin));
 }
 
+// A state that is found needs no more than the rows. A run is judged between them too.
+static bool can_follow_clocks(const Model *origin, const Query *query, Error *reason) {
+  Constraints cuts = {0};
+  const bool ok = query->kind == QUERY_REACH || !(model_features(origin) & CAN_CONSTRAIN) ||
+                  clock_cuts(origin, query->expr, &cuts, reason);
+  free(cuts.items);
+  return ok;
+}
+
 const Family simulation_family = {
     .solutions =
-        (const Solution[]){
-            {"simulation",
-             {NULL, 0, CAN_EXPLORE | ROY_DECISIONS | ROY_GAME, QUERY_PROBABILITY, can_estimate},
-             METHOD_STATISTICAL,
-             estimate_solve},
-            {"simulation",
-             {NULL, 0, CAN_EXPLORE, QUERY_REACH | QUERY_LINEAR | QUERY_DEADLINE, can_hunt},
-             METHOD_STATISTICAL,
-             hunt_solve},
-            {0}},
+        (const Solution[]){{"simulation",
+                            {NULL, 0, CAN_EXPLORE | ROY_DECISIONS | ROY_GAME, QUERY_PROBABILITY,
+                             can_estimate, can_follow_clocks},
+                            METHOD_STATISTICAL,
+                            estimate_solve},
+                           {"simulation",
+                            {NULL, 0, CAN_EXPLORE, QUERY_REACH | QUERY_LINEAR | QUERY_DEADLINE,
+                             can_hunt, can_follow_clocks},
+                            METHOD_STATISTICAL,
+                            hunt_solve},
+                           {0}},
 };

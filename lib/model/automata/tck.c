@@ -376,19 +376,26 @@ bool tck_recognises(Span text) {
   return false;
 }
 
-bool tck_read(const ModelFile *file, Automata *automata, Context *context, Error *error) {
-  automata->file = file->path;
-  TckReader reader = {automata, context, error};
-  Span rest = file->text;
+// TChecker's own examples use variables above their declarations, so those have the first pass.
+static bool read_pass(TckReader *reader, Span rest, bool variables) {
   bool first = true;
   for (uint32_t line = 1; rest.length;) {
-    if (!split_declaration(&reader, &rest, &line))
+    if (!split_declaration(reader, &rest, &line))
       return false;
-    if (reader.lexer.token.kind == TOKEN_END)
+    if (reader->lexer.token.kind == TOKEN_END)
       continue;
-    if (!read_declaration(&reader, first))
+    const bool early =
+        first || lexer_at(&reader->lexer, "int") || lexer_at(&reader->lexer, "clock");
+    if (early == variables && !read_declaration(reader, first))
       return false;
     first = false;
   }
-  return automata_finish(automata, context, error);
+  return true;
+}
+
+bool tck_read(const ModelFile *file, Automata *automata, Context *context, Error *error) {
+  automata->file = file->path;
+  TckReader reader = {automata, context, error};
+  return read_pass(&reader, file->text, true) && read_pass(&reader, file->text, false) &&
+         automata_finish(automata, context, error);
 }

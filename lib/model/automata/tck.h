@@ -7,7 +7,7 @@
 // Whether the first declaration is a system's.
 bool tck_recognises(Span text);
 
-// The system borrows the file. Integers and clocks are declared in the context as they come.
+// The system borrows the file. Integers and clocks are declared in the context first.
 bool tck_read(const ModelFile *file, Automata *automata, Context *context, Error *error);
 
 #endif

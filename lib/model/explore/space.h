@@ -61,7 +61,8 @@ enum {
   STATE_MAY_REST = 1 << 0,      // a run may stay here for ever, although it has successors
   STATE_BEFORE_WINDOW = 1 << 1, // only in a space that watches a window
   STATE_AFTER_WINDOW = 1 << 2,
-  STATE_DEADLOCK = 1 << 3
+  STATE_DEADLOCK = 1 << 3,
+  STATE_MAY_END = 1 << 4 // a run may end here, even before the window, as when time cannot pass
 };
 
 // A path from an initial state. actions[i] leads to states[i]; actions[0] is the initial index.

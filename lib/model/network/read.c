@@ -208,8 +208,8 @@ static bool open_source(NetworkReader *reader, Part *part, const Json *declarati
   buffer_add(&path, name);
   part->path = keep(reader, &path).text;
   if (model_source_open(&part->source, part->path,
-                  type ? arena_keep(&reader->network->arena, type->text).text : NULL,
-                  reader->error))
+                        type ? arena_keep(&reader->network->arena, type->text).text : NULL,
+                        reader->error))
     return true;
   document_locate(&reader->document, declaration, reader->error);
   return false;

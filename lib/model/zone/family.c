@@ -104,12 +104,13 @@ const Family zone_family = {
     .translations =
         (const Translation[]){
             {"zones with subsumption",
-             {NULL, NEEDS, 0, QUERY_SPACE | QUERY_REACH | QUERY_BOUND, accepts},
+             {NULL, NEEDS, 0, QUERY_SPACE | QUERY_REACH | QUERY_BOUND, accepts, zone_plan_accepts},
              "zone-graph",
              0,
              translate_covering},
             {"zones",
-             {NULL, NEEDS, 0, QUERY_GRAPH | QUERY_LINEAR | QUERY_DEADLINE, accepts},
+             {NULL, NEEDS, 0, QUERY_GRAPH | QUERY_LINEAR | QUERY_DEADLINE, accepts,
+              zone_plan_accepts},
              "zone-graph",
              0,
              translate_whole},

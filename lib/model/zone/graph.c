@@ -264,10 +264,10 @@ static unsigned flags(void *pointer, Packed state) {
     return found;
   if (plan->deadlocks == DEADLOCKS_FLAGGED)
     return found | (sort_zone(worker) && worker->sorter.dead.count ? STATE_DEADLOCK : 0);
-  const bool rests = found & STATE_DEADLOCK
-                         ? may_end(worker)
-                         : !worker->invariant.urgent && !has_upper_bound(&worker->sides) &&
-                               !has_upper_bound(&worker->invariant.limits);
+  if (found & STATE_DEADLOCK)
+    return found | (may_end(worker) ? STATE_MAY_END : 0);
+  const bool rests = !worker->invariant.urgent && !has_upper_bound(&worker->sides) &&
+                     !has_upper_bound(&worker->invariant.limits);
   return found | (rests ? STATE_MAY_REST : 0);
 }
 

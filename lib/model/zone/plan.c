@@ -1,80 +1,23 @@
 #include "model/zone/plan.h"
 
-#include "model/clock_terms.h"
-#include "model/probe.h"
+#include "model/clock_cuts.h"
 
 #include <math.h>
 
-enum { MOST_CUTS = 4096, MOST_CLOCKS = 1000 };
+enum { MOST_CLOCKS = 1000 };
 
-// ---- The comparisons in a query
+// ---- The queries
 
-typedef struct {
-  const Context *context;
-  Scope scope;
-  Constraints *found;
-  Error *error;
-} Finder;
+static bool is_next(const Expr *expr) { return expr->kind == EXPR_NEXT; }
 
-static uint32_t clock_of(const Term *term) { return term ? term->slot : ROY_NONE; }
-static bool is_fixed(const Term *clock) { return !clock || clock->kind == TERM_REAL; }
-
-// A bound that depends on variables is cut at every value that it may take.
-static bool add_comparison(Finder *finder, TermKind kind, ClockComparison comparison) {
-  const Term *const bound = comparison.bound;
-  if (!is_fixed(comparison.clock) || !is_fixed(comparison.minus) ||
-      (bound && bound->type == TYPE_REAL && bound->kind != TERM_CONSTANT))
-    return false;
-  Range range = bound ? term_range(finder->context, bound) : (Range){0, 0};
-  range = comparison.negated ? range_negated(range) : range;
-  if (!(range.high - range.low < MOST_CUTS))
-    return false;
-  for (int step = 0; step <= (int)(range.high - range.low); step++) {
-    RoyConstraint cut = {clock_of(comparison.clock), clock_of(comparison.minus), range.low + step};
-    if (kind != TERM_LESS)
-      PUSH(*finder->found, cut);
-    cut.strict = true;
-    if (kind != TERM_AT_MOST)
-      PUSH(*finder->found, cut);
-  }
-  return true;
+static bool is_deadlock(const Expr *expr) {
+  return expr->kind == EXPR_NAME && span_is(expr->name, "deadlock");
 }
 
-static bool find_in_term(Finder *finder, const Term *term) {
-  ClockComparison comparison;
-  if (!term_reads_clock(term))
-    return true;
-  if (term->kind >= TERM_EQUAL && term->kind <= TERM_AT_MOST &&
-      clock_comparison(&term->operands[0], &term->operands[1], &comparison))
-    return add_comparison(finder, term->kind, comparison);
-  if (term->kind == TERM_REAL || (term->kind == TERM_ELEMENT && term->type == TYPE_REAL))
-    return false;
-  for (size_t i = 0; i < term->count; i++)
-    if (!find_in_term(finder, &term->operands[i]))
-      return false;
-  return true;
-}
-
-// What is no term by itself, such as EF p or sup(n), is looked into.
-static bool find_in_expr(Finder *finder, const Expr *expr) {
-  Error ignored;
-  const Term *const term = expr->temporal ? NULL : term_compile(&finder->scope, expr, &ignored);
-  if (term)
-    return find_in_term(finder, term) ||
-           FAIL(finder->error,
-                "on zones, a clock or a difference of two can only be compared with a constant or "
-                "an integer of a small range, unlike in %.*s",
-                EXPR_ARGS(expr));
-  for (size_t i = 0; i < expr->count; i++)
-    if (!find_in_expr(finder, expr->operands[i]))
-      return false;
-  return true;
-}
-
-static bool mentions_deadlock(const Expr *expr) {
-  bool found = expr->kind == EXPR_NAME && span_is(expr->name, "deadlock");
+static bool mentions(const Expr *expr, bool (*test)(const Expr *expr)) {
+  bool found = test(expr);
   for (size_t i = 0; i < expr->count && !found; i++)
-    found = mentions_deadlock(expr->operands[i]);
+    found = mentions(expr->operands[i], test);
   return found;
 }
 
@@ -84,21 +27,20 @@ static bool is_about_runs(const Query *query) {
 
 bool query_needs_deadlocks(const Query *query) {
   return is_about_runs(query) || query->kind == QUERY_GRAPH ||
-         (query->expr && mentions_deadlock(query->expr));
+         (query->expr && mentions(query->expr, is_deadlock));
 }
 
 // A step across a closed cut leads to any later moment, so it may skip the last ones that are live.
 static bool find_cuts(const Model *model, const Query *query, Constraints *found, Error *error) {
   if (!query->expr)
     return true;
-  Arena arena = {0};
+  if (mentions(query->expr, is_next))
+    return FAIL(error, "on zones there is no next state for X, since time passes between steps");
   const size_t before = found->count;
-  Finder finder = {model->context, model_scope(model, &arena), found, error};
-  const bool ok = find_in_expr(&finder, query->expr);
-  arena_free(&arena);
+  const bool ok = clock_cuts(model, query->expr, found, error);
   const bool on_paths = query->kind == QUERY_LINEAR || query->kind == QUERY_DEADLINE;
   const bool crosses = found->count > before || (is_about_runs(query) && query->window.from_open);
-  return ok && (!on_paths || !crosses || !mentions_deadlock(query->expr) ||
+  return ok && (!on_paths || !crosses || !mentions(query->expr, is_deadlock) ||
                 FAIL(error, "on zones, only EF and AG can mix deadlock with clock comparisons"));
 }
 
@@ -191,9 +133,7 @@ static void watch_window(ZonePlan *plan, Window window, Constraints *asked) {
   }
   if (isinf(window.to))
     return;
-  const bool is_empty =
-      asked->count && window.from == window.to && window.from_open != window.to_open;
-  plan->closing = is_empty ? 0 : asked->count;
+  plan->closing = asked->count;
   PUSH(*asked, (RoyConstraint){plan->watch - 1, ROY_NONE, window.to, window.to_open});
 }
 
