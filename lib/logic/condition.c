@@ -69,9 +69,6 @@ bool condition_run_rows(ConditionRun *run, const Trace *trace, const Rows *rows,
   RESERVE(run->reals, rows->count * features->width);
   if (!features_fill(features, run->states, trace, rows, run->reals.items, error))
     return false;
-  for (size_t i = 0; i < rows->count; i++) {
-    Valuation valuation = {.reals = run->reals.items + i * features->width};
-    holds[i] = term_holds(run->condition->term, &valuation);
-  }
+  term_holds_on_rows(run->condition->term, run->reals.items, features->width, rows->count, holds);
   return true;
 }

@@ -46,8 +46,8 @@ typedef enum {
 
 // ---- Simulated runs. Times never decrease. Check the valuation for faults afterwards.
 
-// The run enters a state. A verdict other than VERDICT_UNDECIDED is final. It comes at once, but
-// for nested windows that hold many changes, where it may lag by a fraction of the window.
+// The run enters a state. A verdict other than VERDICT_UNDECIDED is final. It comes at once, unless
+// an inner operator has a window: then it may lag by an eighth of the run, or part of the window.
 Verdict monitor_step(Monitor *monitor, double time, Valuation *valuation);
 
 // In signal mode: no row comes before this time. Optional; it may save taking the next step.
@@ -58,8 +58,9 @@ Verdict monitor_finish(Monitor *monitor, Ending ending);
 
 // ---- Recorded traces
 
-// Each row has `width` reals, side by side in `reals`. In signal mode the times must be within
-// SIGNAL_SPAN of the first. The verdict may lag behind the rows until monitor_settle.
+// Takes up to TERM_MOST_ROWS. Each has `width` reals, side by side in `reals`. In signal mode the
+// times must be within SIGNAL_SPAN of the first. The verdict may lag behind the rows until
+// monitor_settle.
 #define SIGNAL_SPAN (TIME_UNIT * (TIME_UNIT / 10))
 void monitor_add(Monitor *monitor, const Time *times, const double *reals, size_t width,
                  size_t count);

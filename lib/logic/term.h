@@ -126,6 +126,10 @@ const Term *term_constant(Arena *arena, Type type, double value);
 // A real lies in `reals`, and the other types in `integers`.
 const Term *term_variable(Arena *arena, Type type, size_t slot);
 const Term *term_array(Arena *arena, Type type, size_t first_slot, size_t length);
+
+// A condition that lies in `reals`, as 0 or 1.
+const Term *term_flag(Arena *arena, size_t slot);
+
 const Term *term_callback(Arena *arena, Type type, TermCallback *call, const void *context,
                           size_t argument);
 
@@ -169,6 +173,11 @@ static inline int64_t term_integer(const Term *term, Valuation *valuation) {
     return (int64_t)term->number;
   return term_evaluate_integer(term, valuation);
 }
+
+// For a term that reads only reals and cannot fail. Each row has `width` of them, side by side.
+enum { TERM_MOST_ROWS = 1024 };
+void term_holds_on_rows(const Term *term, const double *reals, size_t width, size_t count,
+                        bool *holds);
 
 // For assignments: the slot of a variable or an element. A bad index is a fault, and gives the
 // array's first slot.

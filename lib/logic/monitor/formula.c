@@ -189,7 +189,7 @@ const Formula *formula_compile(const Scope *scope, const Expr *expr, FormulaOpti
                                Error *error) {
   Arena *const arena = scope->arena;
   Formula *const formula = arena_allocate(arena, sizeof *formula);
-  *formula = (Formula){.options = options, .timed = options.signal};
+  *formula = (Formula){.options = options};
   Compiler compiler = {.scope = scope, .formula = formula, .error = error};
   graph_atom(&compiler.graph, term_constant(arena, TYPE_BOOLEAN, true));
   const bool compiled =
@@ -208,6 +208,8 @@ const Formula *formula_compile(const Scope *scope, const Expr *expr, FormulaOpti
   return compiled ? formula : NULL;
 }
 
-bool formula_is_timed(const Formula *formula) { return formula->timed; }
+bool formula_is_timed(const Formula *formula) {
+  return formula->has_time_bounds || formula->options.signal;
+}
 
 TimeStyle formula_time_style(const Formula *formula) { return formula->time_style; }

@@ -64,7 +64,7 @@ struct Formula {
   Link root;
   const Premise *premises;
   size_t premise_count;
-  bool timed;
+  bool has_time_bounds;
   TimeStyle time_style;
 };
 

@@ -2,6 +2,7 @@
 #include "logic/monitor/state.h"
 
 enum {
+  LAG_FRACTION = 8,     // of a run so far: how long one with sliding windows may go unsettled
   CHEAP_SETTLING = 32,  // what a run may go over again for each row
   MOST_QUIET_ROWS = 256 // then a run settles even without news, to drop its rows
 };
@@ -50,7 +51,7 @@ void monitor_reset(Monitor *monitor) {
   monitor->atoms.count = monitor->kept = monitor->unsettled = 0;
   monitor->rows_limit = MOST_QUIET_ROWS;
   monitor->stirred = true;
-  monitor->done = false;
+  monitor->done = monitor->slides = false;
   for (size_t i = 1; i < monitor->formula->node_count; i++) {
     const Node *const node = &monitor->formula->nodes[i];
     NodeState *const state = &monitor->states[i];
@@ -99,7 +100,7 @@ static void update(Monitor *monitor, size_t index) {
     break;
   case NODE_WINDOW:
     update_window(monitor, node, state, from);
-    monitor->stirred = true; // any row may move a window
+    monitor->slides = true;
     break;
   case NODE_UNTIL:
     update_until(monitor, node, state, from);
@@ -112,7 +113,7 @@ static void update(Monitor *monitor, size_t index) {
 }
 
 static void update_all(Monitor *monitor) {
-  monitor->stirred = false;
+  monitor->stirred = monitor->slides = false;
   monitor->unsettled = 0;
   monitor->wakes[BY_TIME] = monitor->wakes[BY_ROWS] = TIME_ENDLESS;
   for (size_t i = 1; i < monitor->formula->node_count; i++)
@@ -153,23 +154,27 @@ Verdict monitor_finish(Monitor *monitor, Ending ending) {
 
 // ---- Recorded traces
 
-static void add_atom(LiveAtom atom, const Row *rows, const double *reals, size_t width,
-                     size_t count, bool margins) {
-  Valuation valuation = {.reals = reals};
-  Track *const track = atom.track;
-  RESERVE(*track, track->count + count + 1);
-  Segment *next = track->items + track->count;
-  double last = track->count ? next[-1].value.low : NAN;
-  for (size_t i = 0; i < count; i++, valuation.reals += width) {
-    static const double truths[] = {-INFINITY, INFINITY};
-    const double value =
-        margins ? term_margin(atom.term, &valuation) : truths[term_holds(atom.term, &valuation)];
-    // Written either way, since a branch on noisy data would often be mispredicted.
-    *next = (Segment){rows[i].on[BY_POSITION], {value, value}};
-    next += value != last;
-    last = value;
+static void add_truths(LiveAtom atom, const Row *rows, const double *reals, size_t width,
+                       size_t count) {
+  bool holds[TERM_MOST_ROWS];
+  uint16_t changes[TERM_MOST_ROWS];
+  term_holds_on_rows(atom.term, reals, width, count, holds);
+  track_append(atom.track, rows[0].on[BY_POSITION], value_of(holds[0]));
+  // Written either way, since a branch on noisy data would often be mispredicted.
+  size_t change_count = 0;
+  for (size_t i = 1; i < count; i++) {
+    changes[change_count] = (uint16_t)i;
+    change_count += holds[i] != holds[i - 1];
   }
-  track->count = (size_t)(next - track->items);
+  for (size_t i = 0; i < change_count; i++)
+    PUSH(*atom.track, (Segment){rows[changes[i]].on[BY_POSITION], value_of(holds[changes[i]])});
+}
+
+static void add_margins(LiveAtom atom, const Row *rows, const double *reals, size_t width,
+                        size_t count) {
+  for (size_t i = 0; i < count; i++)
+    track_append(atom.track, rows[i].on[BY_POSITION],
+                 value_exactly(term_margin(atom.term, &(Valuation){.reals = reals + i * width})));
 }
 
 void monitor_add(Monitor *monitor, const Time *times, const double *reals, size_t width,
@@ -177,20 +182,16 @@ void monitor_add(Monitor *monitor, const Time *times, const double *reals, size_
   Timeline *const timeline = &monitor->timeline;
   if (monitor->done)
     return;
-  if (timeline->added == 0)
-    timeline->origin = times[0];
   const size_t first = timeline->rows.count;
-  RESERVE(timeline->rows, first + count);
-  for (size_t i = 0; i < count; i++)
-    timeline_add(timeline, timeline_time(timeline, times[i]));
+  timeline_add_all(timeline, times, count);
   if (monitor->memos) {
     timeline->width = width;
     RESERVE(timeline->reals, (first + count) * width);
     memcpy(timeline->reals.items + first * width, reals, count * width * sizeof *reals);
   }
   for (size_t i = 0; i < monitor->atoms.count; i++)
-    add_atom(monitor->atoms.items[i], timeline->rows.items + first, reals, width, count,
-             monitor->formula->options.margins);
+    (monitor->formula->options.margins ? add_margins : add_truths)(
+        monitor->atoms.items[i], timeline->rows.items + first, reals, width, count);
   monitor->unsettled += count;
   if (2 * monitor->unsettled >= monitor->kept)
     monitor_settle(monitor);
@@ -207,11 +208,20 @@ static Time run_time(const Monitor *monitor, double time) {
   return (Time)whole * ticks_per_unit + (int64_t)(2 * fraction + 1) / 2;
 }
 
-static Verdict settle_if_due(Monitor *monitor, Time now) {
+// Any row may move a window, and settling after each would cost more than simulating does.
+static bool is_due(const Monitor *monitor) {
+  if (!monitor->slides)
+    return monitor->stirred ? monitor->kept <= CHEAP_SETTLING * monitor->unsettled
+                            : monitor->unsettled >= MOST_QUIET_ROWS + monitor->kept;
+  return monitor->kept <= CHEAP_SETTLING * monitor->unsettled &&
+         (monitor->unsettled >= MOST_QUIET_ROWS ||
+          LAG_FRACTION * (int64_t)monitor->unsettled >= monitor->timeline.added);
+}
+
+static inline Verdict settle_if_due(Monitor *monitor, Time now) {
   monitor->stirred |=
       now >= monitor->wakes[BY_TIME] || monitor->timeline.added >= monitor->wakes[BY_ROWS];
-  if ((!monitor->stirred && monitor->unsettled < MOST_QUIET_ROWS) ||
-      monitor->kept > CHEAP_SETTLING * monitor->unsettled)
+  if (!is_due(monitor))
     return VERDICT_UNDECIDED;
   update_all(monitor);
   const Verdict verdict = monitor_verdict(monitor);
@@ -249,6 +259,8 @@ Verdict monitor_hold(Monitor *monitor, double time) {
   Timeline *const timeline = &monitor->timeline;
   if (monitor->done || !timeline->signal || timeline->added == 0)
     return monitor_verdict(monitor);
+  if (!monitor->formula->has_time_bounds)
+    return VERDICT_UNDECIDED;
   const Time ticks = run_time(monitor, time);
   timeline->end = position_max(timeline->end, ticks << INSTANT_BITS);
   return settle_if_due(monitor, ticks);

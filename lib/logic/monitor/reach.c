@@ -65,7 +65,7 @@ bool reach_compile(const Scope *scope, const Expr *expr, Formula *formula, Reach
   }
   const Bound *const bound = &expr->bound;
   const bool timed = bound->kind == BOUND_TIME || bound->kind == BOUND_ABSOLUTE;
-  formula->timed |= timed;
+  formula->has_time_bounds |= timed;
   *reach = (Reach){.axis = timed ? BY_TIME : BY_ROWS,
                    .absolute = bound->kind == BOUND_ABSOLUTE,
                    .high = TIME_ENDLESS};

@@ -56,6 +56,7 @@ struct Monitor {
   size_t rows_limit; // past this many, rows are compacted
   Time wakes[2];     // on BY_TIME and BY_ROWS: until then, only a changed atom is news
   bool stirred;      // there is news
+  bool slides;       // a window is live
   bool done;
   double first_time; // of a simulated run
 

@@ -8,6 +8,21 @@ Time timeline_duration(bool signal, Time duration) {
   return (duration + (duration < 0 ? -TIME_PER_TICK : TIME_PER_TICK) / 2) / TIME_PER_TICK;
 }
 
+// On a copy, which stays in registers.
+void timeline_add_all(Timeline *timeline, const Time *times, size_t count) {
+  if (timeline->added == 0)
+    timeline->origin = times[0];
+  RESERVE(timeline->rows, timeline->rows.count + count);
+  Timeline copy = *timeline;
+  if (copy.signal)
+    for (size_t i = 0; i < count; i++)
+      timeline_add(&copy, timeline_time(&copy, times[i]));
+  else
+    for (size_t i = 0; i < count; i++)
+      timeline_add(&copy, times[i]);
+  *timeline = copy;
+}
+
 // Gallops, so that a sweep costs no more than the rows that it passes.
 size_t timeline_search(const Timeline *timeline, Axis axis, Time coordinate, size_t hint) {
   const Row *const rows = timeline->rows.items;

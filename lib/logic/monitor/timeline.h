@@ -61,6 +61,8 @@ static inline Position timeline_add(Timeline *timeline, Time time) {
   return start;
 }
 
+void timeline_add_all(Timeline *timeline, const Time *times, size_t count);
+
 static inline const Row *timeline_last(const Timeline *timeline) {
   return &timeline->rows.items[timeline->rows.count - 1];
 }

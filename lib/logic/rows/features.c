@@ -11,15 +11,10 @@ size_t needs_column(Needs *needs, Span name, ColumnKind kind) {
   return needs->columns.count - 1;
 }
 
-static double read_truth(const void *context, size_t slot, Valuation *valuation) {
-  (void)context;
-  return valuation->reals[slot];
-}
-
 static const Term *term_of(Arena *arena, const Feature *feature) {
   const bool is_condition = feature->kind == FEATURE_TRUTH || feature->kind == FEATURE_INSIDE ||
                             feature->kind == FEATURE_SAME_TEXT;
-  return is_condition ? term_callback(arena, TYPE_BOOLEAN, read_truth, NULL, feature->slot)
+  return is_condition ? term_flag(arena, feature->slot)
                       : term_variable(arena, TYPE_REAL, feature->slot);
 }
 

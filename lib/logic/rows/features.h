@@ -7,6 +7,8 @@
 #include "trace/coverage.h"
 #include "trace/trace.h"
 
+_Static_assert((int)MAX_BATCH_ROWS <= (int)TERM_MOST_ROWS, "terms take a batch at once");
+
 // What the reader must bring, for any number of formulas. Starts as {0}; free `columns.items`.
 typedef struct {
   ARRAY(Column) columns;

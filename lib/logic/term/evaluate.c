@@ -65,7 +65,8 @@ bool term_evaluate_condition(const Term *term, Valuation *valuation) {
   case TERM_AT_MOST:
     return compare(term, valuation);
   case TERM_CONSTANT:
-    return term->number != 0;
+  case TERM_REAL:
+    return term_number(term, valuation) != 0;
   case TERM_CALLBACK:
     return call(term, valuation) != 0;
   case TERM_CHOICE:

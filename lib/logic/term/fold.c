@@ -45,6 +45,10 @@ const Term *term_variable(Arena *arena, Type type, size_t slot) {
   return kept(arena, variable(type, slot));
 }
 
+const Term *term_flag(Arena *arena, size_t slot) {
+  return kept(arena, (Term){.kind = TERM_REAL, .type = TYPE_BOOLEAN, .slot = (uint32_t)slot});
+}
+
 const Term *term_array(Arena *arena, Type type, size_t first_slot, size_t length) {
   return kept(arena, (Term){.kind = TERM_ARRAY,
                             .type = type,
