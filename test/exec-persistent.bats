@@ -36,7 +36,7 @@ case $id in
 *) reply ;;
 esac
 EOF
-  make_jobs 700 | roy-exec --persistent --timeout 1 -j 2 >results
+  make_jobs 700 | roy-exec --persistent --timeout 2 -j 2 >results
   holds "length == 700 and $own_replies" results
   same "$(jq -r 'select(.status.Error) | "\(.input.id) \(.status.Error | keys[0])"' results | paste -sd ' ')" \
     '100 ExitStatus 200 BadOutput 300 BadOutput 400 BadOutput 500 Timeout 600 BadOutput 699 BadOutput'

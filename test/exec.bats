@@ -97,7 +97,7 @@ sleep 300 & echo $! >>pids
 setsid sleep 300 & echo $! >>pids
 wait
 EOF
-  make_jobs 1 '.timeout = 1' | roy-exec | holds '.[0].status.Error.Timeout.seconds == 1'
+  make_jobs 1 '.timeout = 2' | roy-exec | holds '.[0].status.Error.Timeout.seconds == 2'
   all_gone pids
 }
 

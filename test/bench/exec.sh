@@ -31,10 +31,16 @@ fi
 pipeline() {
   calc "$(seconds "roy-sample '$spec' -n $1 --seed 1 | roy-exec $2 | roy-stats") / $1"
 }
-rate() { figure "$1" "$(calc "int(1 / $2)") jobs/s"; }
+
+# rate WORK SECONDS_FOR_EACH [TARGET]
+rate() {
+  local verdict=''
+  [[ $# -lt 3 ]] || verdict="; target $3: $(calc "(1 / $2 >= $3 ? \"met\" : \"MISSED\")")"
+  figure "$1" "$(calc "int(1 / $2)") jobs/s$verdict"
+}
 
 in_c=$(pipeline 1000000 '--persistent -- ./triangle')
-rate 'whole pipeline, persistent C triangle' "$in_c"
+rate 'whole pipeline, persistent C triangle' "$in_c" 400000
 ratio '' "$(calc "$in_c * $count")" "xargs -P$cores" "$xargs" 200
 rate 'whole pipeline, persistent trivial C worker, no ids' \
   "$(pipeline 1000000 '--persistent -- ./trivial')"

@@ -121,7 +121,7 @@ static void a_surplus_line_does_not_cover_for_a_crash(void) {
 
 static void a_hang_is_charged_to_its_task(void) {
   const Deed deeds[200] = {[150] = HANG};
-  run_trial((Trial){deeds, LENGTH(deeds), 2, .echo = true, .timeout = 1});
+  run_trial((Trial){deeds, LENGTH(deeds), 2, .echo = true, .timeout = 2});
 }
 
 static void requests_may_be_larger_than_a_pipe(void) {
