@@ -4,7 +4,7 @@
 #include "core/number.h"
 
 bool row_owns_key(Span key) {
-  static const char *const own[] = {"trace", "step", "time", "action", "deadlock", "kind"};
+  static const char *const own[] = {"trace", "step", "time", "action", "deadlock", "kind", "seed"};
   for (size_t i = 0; i < LENGTH(own); i++)
     if (span_is(key, own[i]))
       return true;

@@ -139,22 +139,28 @@ bool run_wait(Run *run, double time, Error *error) {
   return ok;
 }
 
-bool run_step(Run *run, Error *error) {
+bool run_move(Run *run, Error *error) {
   const RoySemantics *const table = &run->model->table;
   if (!pass_time(run, run->draw.delay, error))
     return false;
   run->steps++;
   run->last = run->draw.action;
-  run->work.likelihood = 1;
   if (!table->draw && !run->races) {
     const RoyState left = run->state;
     run->state = run->coming;
     run->coming = left;
-    return draw(run, error);
+    return true;
   }
   const RoyStatus status = table->next(&run->work, &run->state, run->last);
   if (status == ROY_OK)
-    return draw(run, error);
+    return true;
   return work_check(&run->work, status, error) &&
          FAIL(error, "the model drew an action that it then could not take");
 }
+
+bool run_draw(Run *run, Error *error) {
+  run->work.likelihood = 1;
+  return draw(run, error);
+}
+
+bool run_step(Run *run, Error *error) { return run_move(run, error) && run_draw(run, error); }

@@ -51,6 +51,11 @@ static inline double run_next_time(const Run *run) { return run->time + run->dra
 // Only while the run is not over.
 bool run_step(Run *run, Error *error);
 
+// Its two halves: taking the step that was drawn, and drawing the next. Between them, the work's
+// likelihood is that of the step just taken.
+bool run_move(Run *run, Error *error);
+bool run_draw(Run *run, Error *error);
+
 // Lets time pass until a moment no later than run_next_time.
 bool run_wait(Run *run, double time, Error *error);
 

@@ -1,0 +1,125 @@
+// Compiling transitions against a layout, and finding the enabled ones.
+#include "model/net/layout.h"
+
+// With so few transitions it is quickest to try them all.
+enum { FEW_TRANSITIONS = 24 };
+
+static WordRule *rule_for_word(Layout *layout, const Rule *rule, uint32_t word) {
+  for (size_t i = layout->word_rules.count; i-- > rule->first;)
+    if (layout->word_rules.items[i].word == word)
+      return &layout->word_rules.items[i];
+  PUSH(layout->word_rules, (WordRule){.word = word});
+  return &layout->word_rules.items[layout->word_rules.count - 1];
+}
+
+// False if no marking in this layout satisfies the arc, together with those before it.
+static bool compile_arc(Layout *layout, Rule *rule, const Arc *arc) {
+  const Seat seat = layout->seats[arc->place];
+  WordRule *const step = rule_for_word(layout, rule, seat.word);
+  const uint64_t field = bits_mask(seat.width) << seat.shift;
+  const uint64_t most = seat.code ? 1 : bits_mask(seat.width);
+  const uint64_t token = (uint64_t)(seat.code ? seat.code : 1) << seat.shift;
+  if ((uint64_t)arc->need > most || (arc->need && (step->shared & field)))
+    return false;
+  rule->inhibited |= arc->below != NET_UNINHIBITED;
+  rule->cramped |= (uint64_t)arc->give > most || (arc->give && (step->filled & field));
+  step->take += (uint64_t)arc->take * token;
+  step->give += rule->cramped ? 0 : (uint64_t)arc->give * token;
+  if (seat.code) {
+    step->shared |= arc->need ? field : 0;
+    step->marked |= arc->need ? token : 0;
+    step->filled |= arc->give ? field : 0;
+  } else {
+    step->need += (uint64_t)arc->need * token;
+    step->borders |= token << seat.width;
+  }
+  return true;
+}
+
+static void compile_transition(Layout *layout, uint32_t index) {
+  const Transition *const transition = &layout->net->transitions.items[index];
+  Rule rule = {.first = (uint32_t)layout->word_rules.count};
+  bool possible = true;
+  for (uint32_t i = transition->first_arc; possible && i < transition->end_arc; i++)
+    possible = compile_arc(layout, &rule, &layout->net->arcs.items[i]);
+  if (!possible || transition->first_arc == transition->end_arc) {
+    layout->word_rules.count = rule.first;
+    PUSH(layout->word_rules, (WordRule){.marked = !possible});
+  }
+  rule.end = (uint32_t)layout->word_rules.count;
+  layout->rules[index] = rule;
+}
+
+// The input that is likely to be marked least often: one that it empties, and that few others test.
+static uint32_t choose_trigger(const Net *net, const Transition *transition) {
+  uint32_t best = (uint32_t)net->places.count;
+  size_t best_cost = net->transitions.count <= FEW_TRANSITIONS ? 0 : SIZE_MAX;
+  for (uint32_t i = transition->first_arc; i < transition->end_test; i++) {
+    const Arc *const arc = &net->arcs.items[i];
+    const Place *const place = &net->places.items[arc->place];
+    const size_t cost = (size_t)(place->end_tester - place->first_tester) *
+                        (arc->give >= arc->take ? 4 : 1) * (place->tokens ? 2 : 1);
+    if (arc->need && cost < best_cost) {
+      best = arc->place;
+      best_cost = cost;
+    }
+  }
+  return best;
+}
+
+void layout_compile(Layout *layout) {
+  const Net *const net = layout->net;
+  const size_t count = net->transitions.count;
+  uint32_t *const starts = layout->trigger_starts = allocate(net->places.count + 3, sizeof *starts);
+  layout->rules = allocate(count + 1, sizeof(Rule));
+  layout->triggered = allocate(count + 1, sizeof(uint32_t));
+  for (uint32_t i = 0; i < count; i++) {
+    compile_transition(layout, i);
+    starts[choose_trigger(net, &net->transitions.items[i]) + 2]++;
+  }
+  for (size_t place = 0; place <= net->places.count; place++)
+    starts[place + 2] += starts[place + 1];
+  for (uint32_t i = 0; i < count; i++)
+    layout->triggered[starts[choose_trigger(net, &net->transitions.items[i]) + 1]++] = i;
+}
+
+bool layout_inhibits(const Layout *layout, const uint64_t *marking, uint32_t index) {
+  const Transition *const transition = &layout->net->transitions.items[index];
+  for (uint32_t i = transition->first_arc; i < transition->end_test; i++)
+    if (layout_tokens(layout, marking, layout->net->arcs.items[i].place) >=
+        layout->net->arcs.items[i].below)
+      return true;
+  return false;
+}
+
+bool layout_preempts(const Layout *layout, const uint64_t *marking, uint32_t index) {
+  const Transition *const transition = &layout->net->transitions.items[index];
+  for (uint32_t i = transition->first_superior; i < transition->end_superior; i++)
+    if (layout_enables(layout, marking, layout->net->priorities.items[i].high))
+      return true;
+  return false;
+}
+
+// Without a branch on the outcome, which no processor can predict.
+static inline size_t try_triggered(const Layout *layout, const uint64_t *marking, size_t trigger,
+                                   uint32_t *restrict list, size_t count) {
+  const uint32_t end = layout->trigger_starts[trigger + 1];
+  for (uint32_t i = layout->trigger_starts[trigger]; i < end; i++) {
+    list[count] = layout->triggered[i];
+    count += layout_enables(layout, marking, layout->triggered[i]);
+  }
+  return count;
+}
+
+size_t layout_enabled(const Layout *layout, const uint64_t *marking, uint32_t *list) {
+  size_t count = try_triggered(layout, marking, layout->net->places.count, list, 0);
+  if (layout->net->transitions.count <= FEW_TRANSITIONS)
+    return count;
+  for (size_t word = 0; word < layout->words; word++)
+    for (uint64_t left = marking[word]; left;) {
+      const FieldBit *const bit = &layout->bits[64 * word + (size_t)__builtin_ctzll(left)];
+      count = try_triggered(layout, marking, layout_marked_place(layout, bit, left), list, count);
+      left &= ~bit->mask;
+    }
+  return count;
+}
