@@ -17,6 +17,7 @@ static bool same_window(Window a, Window b) {
 
 static bool travel_together(const Journey *a, const Journey *b) {
   return b->routes.count && route_equal(&a->routes.items[0], &b->routes.items[0]) &&
+         (a->query->kind == QUERY_DEADLINE) == (b->query->kind == QUERY_DEADLINE) &&
          same_window(a->query->window, b->query->window);
 }
 
