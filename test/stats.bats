@@ -86,8 +86,8 @@ results() { python3 "$ROOT/test/results.py" "$@"; }
     refuses 'bad:2502: ' roy-stats -j 1 bad
     refuses 'bad:2502: ' roy-stats -j 3 bad
   done
-  roy-sample -n 1 -j '{"name":"t","version":"1","cmd":["true"],"input":{}}' >jobs
-  refuses 'run it through roy-exec' roy-stats jobs
+  roy-sample -n 1 -j '{"name":"t","version":"1","cmd":["true"],"input":{}}' >unrun
+  refuses 'run it through roy-exec' roy-stats unrun
 }
 
 @test "Royale's arrays, gzip, CRLF and other records among the results read the same" {

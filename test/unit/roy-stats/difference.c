@@ -69,20 +69,21 @@ static void verdicts_are_those_of_the_exact_tests(void) {
 }
 
 static void large_samples_give_the_normal_interval(void) {
-  const Interval apart = difference_independent((Tally){3e5, 7e5}, (Tally){2e5, 8e5}, 0.95);
+  const Interval apart =
+      difference_independent((Tally){300000, 700000}, (Tally){200000, 800000}, 0.95);
   CHECK_NEAR(apart.hi, -0.1 + 1.959964 * sqrt(0.37 / 1e6), 3e-6);
-  const Interval paired = difference_paired(&(Pairs){{{5e5, 1e5}, {2e5, 2e5}}}, 0.95);
+  const Interval paired = difference_paired(&(Pairs){{{500000, 100000}, {200000, 200000}}}, 0.95);
   CHECK_NEAR(paired.lo, -0.1 - 1.959964 * sqrt(0.29 / 1e6), 3e-6);
 }
 
 static void unknown_outcomes_may_have_gone_either_way(void) {
-  const Interval apart =
-      difference_independent((Tally){4e5, 5e5, 1e5}, (Tally){4e5, 4e5, 2e5}, 0.95);
+  const Interval apart = difference_independent((Tally){400000, 500000, 100000},
+                                                (Tally){400000, 400000, 200000}, 0.95);
   CHECK_NEAR(apart.lo, 0.4 - 0.5, 0.002);
   CHECK_NEAR(apart.hi, 0.6 - 0.4, 0.002);
   // Before: 0.3 to 0.4. After: 0.4 to 0.6.
   const Interval paired =
-      difference_paired(&(Pairs){{{4e5, 1e5, 1e5}, {0, 3e5}, {0, 0, 1e5}}}, 0.95);
+      difference_paired(&(Pairs){{{400000, 100000, 100000}, {0, 300000}, {0, 0, 100000}}}, 0.95);
   CHECK_NEAR(paired.lo, 0.4 - 0.4, 0.002);
   CHECK_NEAR(paired.hi, 0.6 - 0.3, 0.002);
 }
