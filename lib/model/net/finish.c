@@ -184,8 +184,12 @@ bool net_finish(Net *net, Context *context, Error *error) {
     return FAIL(error, "the net has no places and no transitions");
   if (net->places.count + net->transitions.count + net->arcs.count > NET_MOST_NODES)
     return FAIL(error, "the net has more than %d places, transitions and arcs", NET_MOST_NODES);
-  if (!declare_places(net, context, error) || !declare_transitions(net, context, error) ||
-      !merge_arcs(net, error))
+  return declare_places(net, context, error) && declare_transitions(net, context, error) &&
+         net_link(net, error);
+}
+
+bool net_link(Net *net, Error *error) {
+  if (!merge_arcs(net, error))
     return false;
   index_arcs(net);
   if (net->timed && net->priorities.count)

@@ -74,6 +74,9 @@ bool net_parse_count(Span text, int64_t *count, Error *error);
 // Applies the context's settings and declares the net's names. Messages lack the file's name.
 bool net_finish(Net *net, Context *context, Error *error);
 
+// The last part of that, for a net whose names are declared already.
+bool net_link(Net *net, Error *error);
+
 void net_free(Net *net);
 
 static inline bool timing_is_empty(Timing timing) {

@@ -1,6 +1,7 @@
 #include "model/net/table.h"
 
 #include "core/random.h"
+#include "model/net/part.h"
 #include "model/state.h"
 
 // During simulation a storage holds the agenda: one entry for each enabled transition, in no order.
@@ -297,4 +298,5 @@ void net_install(Model *model) {
                                 .draw = draw};
   model->enabled = model->context->scope.length == 0 ? enabled : NULL;
   model->draw_structure = net_draw;
+  model->fuse = net_fuse;
 }
