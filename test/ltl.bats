@@ -61,6 +61,24 @@ margin() { output_of --robustness "$@" | jq -r '.robustness[]'; }
   gives false 'F(text(X) == mode)'
 }
 
+@test "only a written ! makes an element of a seq negative" {
+  rows mode,q a,0 b,0 a,0 a,1
+  gives true 'seq(mode != "a", q)'
+  gives false 'seq(!(mode == "a"), q)'
+  gives true 'seq(mode == "b" W q, q) <-> F((mode == "b" W q) && X(F q))'
+}
+
+@test "the longest chains are judged, and longer ones refused" {
+  rows x 1 2
+  chain() { awk -v n="$1" -v link="$2" 'BEGIN { for (i = 0; i < n; i++) printf "%s", link; print "x > 0" }' >f.ltl; }
+  for link in '2900 F(x > 1) && ' '9900 x + ' '9900 x > 0 && ' '2900 (x > 0 -> x > 0) || ' '2900 x * '; do
+    chain "${link%% *}" "${link#* }"
+    roy-ltl -e -f f.ltl t.csv >/dev/null
+  done
+  chain 11000 'x + '
+  refuses 'operators deep' roy-ltl -f f.ltl t.csv
+}
+
 @test "areas and coverage" {
   echo '{"room": {"rect": [[0,0,0],[2,0,2]]}}' >areas.json
   rows x,y,z,joy 0.5,0,0.5,1 0.7,0,0.5,1 1.5,0,0.5,0 5,0,5,1

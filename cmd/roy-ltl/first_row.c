@@ -37,7 +37,8 @@ static Forced both(Forced a, Forced b) {
   return a.known && b.known ? (a.enclosing ? a : b) : (Forced){0};
 }
 
-static bool window_has_own_row(const Scope *scope, const Bound *bound) {
+// Not inlined, or each level of a deep formula would carry its Error on the stack.
+__attribute__((noinline)) static bool window_has_own_row(const Scope *scope, const Bound *bound) {
   double low = 0;
   Error ignored;
   return bound->kind != BOUND_ABSOLUTE && !bound->low_open && !bound->high_open &&

@@ -19,11 +19,16 @@ static void begin_trace(void *context, Trace *trace) {
 
 static void release_trace(void *context, Trace *trace) {
   Judge *const judge = context;
+  if (judge->current == trace->state)
+    judge->current = NULL;
   PUSH(judge->spare, trace->state);
 }
 
 static bool take_rows(void *context, Trace *trace, const Rows *rows, Error *error) {
   Judge *const judge = context;
+  if (judge->current && judge->current != trace->state)
+    judgement_rest(judge->current);
+  judge->current = trace->state;
   judgement_add(trace->state, rows, &judge->reals);
   judge->findings.rows += rows->count;
   return offer(judge, error);

@@ -22,6 +22,7 @@ typedef struct {
 
   Findings findings;
   ARRAY(Judgement *) spare;
+  Judgement *current; // that took the last rows, while its trace is open
   Reals reals;
   const Json *given; // the result whose trace is being read
   Buffer place;

@@ -137,6 +137,16 @@ void judgement_catch_up(Judgement *judgement) {
   }
 }
 
+void judgement_rest(Judgement *judgement) {
+  for (size_t i = 0; i < count_of(judgement); i++) {
+    Inquiry *const inquiry = &judgement->inquiries[i];
+    monitor_rest(inquiry->verdict);
+    if (inquiry->margin)
+      monitor_rest(inquiry->margin);
+    tell_verdict(inquiry);
+  }
+}
+
 // A run that says that it is not deadlocked was cut off, and its last state did not stay.
 void judgement_finish(Judgement *judgement) {
   const bool stays = judgement->requirements->settings->signal && judgement->deadlock != 0;

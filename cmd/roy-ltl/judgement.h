@@ -40,6 +40,9 @@ void judgement_add(Judgement *judgement, const Rows *rows, Reals *reals);
 // With --follow: tells all that is certain by now.
 void judgement_catch_up(Judgement *judgement);
 
+// The input has turned to another trace.
+void judgement_rest(Judgement *judgement);
+
 void judgement_finish(Judgement *judgement);
 
 // Of a finished judgement.

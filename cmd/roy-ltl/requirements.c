@@ -19,7 +19,7 @@ static size_t name_length(Span line, char separator) {
   for (size_t i = 0; i < line.length; i++) {
     if (line.text[i] == separator)
       return i;
-    if (line.text[i] && strchr(separator == ':' ? "?\"[#" : "?\"[#( ", line.text[i]))
+    if (line.text[i] && strchr(separator == ':' ? "?\"[#" : "?\"[#( <>=!&|", line.text[i]))
       break;
   }
   return 0;
@@ -31,7 +31,9 @@ static void split_name(Span line, Entry *entry) {
   const size_t quoted = quote ? (size_t)(quote - line.text) : 0;
   const Span rest = {line.text + quoted, line.length - quoted};
   size_t length = name_length(rest, ':');
-  if (length == 0)
+  const bool starts_with_operator =
+      rest.length > 1 && rest.text[1] == '\t' && span_is_among((Span){rest.text, 1}, "X F G Y O H");
+  if (length == 0 && !starts_with_operator)
     length = name_length(rest, '\t');
   const Span name = span_trim((Span){line.text, quoted + length});
   entry->text = line;

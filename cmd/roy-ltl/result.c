@@ -3,11 +3,6 @@
 #include "core/json_write.h"
 #include "roy-ltl/why.h"
 
-static void put_member(Buffer *out, const Json *member) {
-  put_key(out, member->key);
-  put_json(out, NULL, member);
-}
-
 static void put_members_except(Buffer *out, const Json *object, const char *keys) {
   if (json_is(object, JSON_OBJECT))
     JSON_EACH(member, object)

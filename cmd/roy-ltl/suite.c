@@ -61,10 +61,8 @@ static void keep_failure(Tally *tally, size_t most, Span trace, const Ruling *ru
   json.length = 0;
   put_object(&json, NULL);
   put_string(&json, "trace", trace);
-  JSON_EACH(field, ruling->why) {
-    put_key(&json, field->key);
-    put_json(&json, NULL, field);
-  }
+  JSON_EACH(field, ruling->why)
+    put_member(&json, field);
   if (ruling->robustness)
     put_json(&json, "robustness", ruling->robustness);
   end_object(&json);

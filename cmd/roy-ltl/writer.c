@@ -19,10 +19,8 @@ void writer_start(Writer *writer, const Requirements *requirements) {
 }
 
 static void put_fields(Buffer *out, const Json *object) {
-  JSON_EACH(field, object) {
-    put_key(out, field->key);
-    put_json(out, NULL, field);
-  }
+  JSON_EACH(field, object)
+    put_member(out, field);
 }
 
 static bool write_table_rows(Writer *writer, const Ruling *rulings, Span fault, Error *error) {

@@ -29,6 +29,12 @@ void put_text(Buffer *out, const char *key, const char *text);
 // A parsed value, on one line, its numbers as they were written. NULL becomes null.
 void put_json(Buffer *out, const char *key, const Json *value);
 
+// A parsed object's member, under its own key.
+static inline void put_member(Buffer *out, const Json *member) {
+  put_key(out, member->key);
+  put_json(out, NULL, member);
+}
+
 // Text that is already one line of JSON.
 void put_raw(Buffer *out, const char *key, Span json);
 

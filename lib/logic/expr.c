@@ -69,19 +69,24 @@ const Expr *expr_inverted(Arena *arena, const Expr *expr) {
   return copy;
 }
 
+// W, R and != may be built with a negation that nobody wrote.
+static bool is_negative(const Expr *element) {
+  return element->kind == EXPR_NOT && !element->operands[0]->inverted;
+}
+
 // A positive element happens once; a negative one holds all the way to the next.
 const Expr *expr_sequence(Arena *arena, const Expr *call, Error *error) {
   const Expr *rest = NULL;
   for (size_t i = call->count; i-- > 0;) {
     const Expr *const element = call->operands[i];
-    if (element->kind == EXPR_NOT) {
+    if (is_negative(element)) {
       rest = rest ? expr_binary(arena, EXPR_UNTIL, call, element, rest, error)
                   : expr_unary(arena, EXPR_ALWAYS, call, element, error);
     } else {
       const Expr *const next = rest ? expr_unary(arena, EXPR_NEXT, call, rest, error) : NULL;
       const Expr *const here =
           rest ? expr_binary(arena, EXPR_AND, call, element, next, error) : element;
-      const bool follows_negative = i > 0 && call->operands[i - 1]->kind == EXPR_NOT;
+      const bool follows_negative = i > 0 && is_negative(call->operands[i - 1]);
       rest = follows_negative ? here : expr_unary(arena, EXPR_EVENTUALLY, call, here, error);
     }
     if (!rest)

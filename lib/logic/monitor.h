@@ -68,6 +68,9 @@ void monitor_add(Monitor *monitor, const Time *times, const double *reals, size_
 // Draws all conclusions from the rows so far, in time that follows the monitor's memory.
 void monitor_settle(Monitor *monitor);
 
+// Gives spare memory back, when the next rows may be long in coming. Cheap to call often.
+void monitor_rest(Monitor *monitor);
+
 Verdict monitor_verdict(const Monitor *monitor);
 
 // True when no further row can change anything that the monitor tells.
@@ -103,7 +106,7 @@ const Expr *monitor_idle_premise(const Monitor *monitor);
 bool monitor_is_truncated(const Monitor *monitor);
 
 // Before the first row. If the formula is a G, or a conjunction with some, the monitor calls back
-// for each row at which one of them fails, as soon as it has settled that.
+// for each row at which one of them fails, as soon as it has settled that, with a reason there.
 typedef void Violated(void *context, const Reason *reason);
 void monitor_watch(Monitor *monitor, Violated *violated, void *context);
 

@@ -1,7 +1,7 @@
 // From a syntax tree to the graph, with the premises that a pass depends on.
 #include "logic/monitor/graph.h"
 
-enum { MAX_NODES = 200000 };
+enum { MAX_NODES = 200000, MAX_DEPTH = 3000 };
 
 // Only an implication that counts towards a pass can make it vacuous.
 typedef enum { AGAINST = -1, BOTH_WAYS, TOWARDS } Polarity;
@@ -162,10 +162,10 @@ static bool compile_operator(Compiler *compiler, const Expr *expr, Place place, 
 
 static bool compile(Compiler *compiler, const Expr *expr, Place place, Polarity polarity,
                     Link *link) {
-  if (compiler->graph.nodes.count > MAX_NODES || compiler->depth > EXPR_MAX_DEPTH)
+  if (compiler->graph.nodes.count > MAX_NODES || compiler->depth > MAX_DEPTH)
     return EXPR_FAIL(expr, compiler->error,
                      "written out, the formula has more than %d parts, or is %d operators deep",
-                     MAX_NODES, EXPR_MAX_DEPTH);
+                     MAX_NODES, MAX_DEPTH);
   compiler->depth++;
   const bool compiled = is_atom(compiler, expr)
                             ? compile_atom(compiler, expr, place, link)

@@ -2,6 +2,7 @@
 #include "logic/monitor/state.h"
 
 enum {
+  WORTH_SETTLING = 128, // half as many rows outweigh the fixed cost
   LAG_FRACTION = 8,     // of a run so far: how long one with sliding windows may go unsettled
   CHEAP_SETTLING = 32,  // what a run may go over again for each row
   MOST_QUIET_ROWS = 256 // then a run settles even without news, to drop its rows
@@ -46,7 +47,7 @@ void monitor_free(Monitor *monitor) {
 void monitor_reset(Monitor *monitor) {
   Timeline *const timeline = &monitor->timeline;
   timeline->finished = timeline->forever = false;
-  timeline->end = timeline->added = 0;
+  timeline->end = timeline->added = monitor->rested = 0;
   timeline->rows.count = 0;
   monitor->atoms.count = monitor->kept = monitor->unsettled = 0;
   monitor->rows_limit = MOST_QUIET_ROWS;
@@ -193,8 +194,40 @@ void monitor_add(Monitor *monitor, const Time *times, const double *reals, size_
     (monitor->formula->options.margins ? add_margins : add_truths)(
         monitor->atoms.items[i], timeline->rows.items + first, reals, width, count);
   monitor->unsettled += count;
-  if (2 * monitor->unsettled >= monitor->kept)
+  if (2 * monitor->unsettled >= monitor->kept + WORTH_SETTLING)
     monitor_settle(monitor);
+}
+
+static void *fitted(void *items, size_t *capacity, size_t count, size_t size) {
+  if (*capacity <= 2 * count + 4)
+    return items;
+  *capacity = count + 1;
+  return reallocate(items, *capacity, size);
+}
+
+#define FIT(array, kept)                                                                           \
+  ((array).items = fitted((array).items, &(array).capacity, (kept), sizeof *(array).items))
+
+void monitor_rest(Monitor *monitor) {
+  Timeline *const timeline = &monitor->timeline;
+  if (2 * (size_t)(timeline->added - monitor->rested) < monitor->kept + WORTH_SETTLING)
+    return;
+  monitor->rested = timeline->added;
+  monitor->rows_limit = 0;
+  monitor_settle(monitor);
+  if (monitor->done)
+    timeline->rows.count = 0;
+  FIT(timeline->rows, timeline->rows.count);
+  FIT(timeline->reals, timeline->rows.count * timeline->width);
+  for (size_t i = 1; i < monitor->formula->node_count; i++) {
+    Track *const track = &monitor->states[i].track;
+    track->count = monitor->states[i].live ? track->count : 0;
+    FIT(*track, track->count);
+  }
+  for (size_t i = 0; i < 2; i++) {
+    FIT(monitor->scratch[i], 0);
+    FIT(monitor->candidates[i], 0);
+  }
 }
 
 // ---- Simulated runs

@@ -62,9 +62,11 @@ static const Link *culprit(const Monitor *monitor, const Node *node, bool truth,
   return find(monitor, operands[!truth], truth, at, timeline->end) ? &operands[!truth] : NULL;
 }
 
-static void descend(const Monitor *monitor, Link link, bool truth, Position at, Reason *reason) {
-  reason->at = reason->from = moment_at(&monitor->timeline, at);
-  while (is_at(monitor, link, at, truth)) {
+// With `stays`, it ends where it would have to go on to another position.
+static void descend(const Monitor *monitor, Link link, bool truth, Position start, bool stays,
+                    Reason *reason) {
+  reason->at = reason->from = moment_at(&monitor->timeline, start);
+  for (Position at = start; (at == start || !stays) && is_at(monitor, link, at, truth);) {
     const Node *const node = &monitor->formula->nodes[link.node];
     const Moment moment = moment_at(&monitor->timeline, at);
     truth ^= link.negated;
@@ -85,7 +87,7 @@ static void explain_miss(const Monitor *monitor, const Node *node, Position from
   const Timeline *const timeline = &monitor->timeline;
   const Position closes = node->range ? monitor->states[node->range].closes : timeline->end;
   if (find(monitor, node->operands[1], false, &from, closes)) {
-    descend(monitor, node->operands[1], false, from, reason);
+    descend(monitor, node->operands[1], false, from, false, reason);
     return;
   }
   const Position last = position_max(closes - 1, 0);
@@ -93,7 +95,7 @@ static void explain_miss(const Monitor *monitor, const Node *node, Position from
   reason->at = reason->from = moment_at(timeline, last);
   if (node->range && reach->axis == BY_ROWS && reach->low == reach->high &&
       reach->high < timeline->added)
-    descend(monitor, node->operands[0], false, last, reason);
+    descend(monitor, node->operands[0], false, last, false, reason);
 }
 
 void reason_remember(Monitor *monitor, size_t index, Position from) {
@@ -102,7 +104,7 @@ void reason_remember(Monitor *monitor, size_t index, Position from) {
   const bool truth = monitor->states[index].value.low > 0;
   memo->reason = reason_of_first(node, truth);
   if (truth && find(monitor, node->operands[0], true, &from, monitor->timeline.end))
-    descend(monitor, node->operands[0], true, from, &memo->reason);
+    descend(monitor, node->operands[0], true, from, false, &memo->reason);
   else
     explain_miss(monitor, node, from, &memo->reason);
   memo->reason.from.reals = NULL;
@@ -115,7 +117,7 @@ void reason_remember(Monitor *monitor, size_t index, Position from) {
 
 static void report_at(const Monitor *monitor, const Node *node, Position position) {
   Reason reason = reason_of_first(node, true);
-  descend(monitor, node->operands[0], true, position, &reason);
+  descend(monitor, node->operands[0], true, position, true, &reason);
   monitor->violated(monitor->context, &reason);
 }
 

@@ -53,6 +53,7 @@ struct Monitor {
 
   size_t kept;       // segments and rows that the last settling left to be gone over again
   size_t unsettled;  // rows since then
+  int64_t rested;    // rows at the last monitor_rest
   size_t rows_limit; // past this many, rows are compacted
   Time wakes[2];     // on BY_TIME and BY_ROWS: until then, only a changed atom is news
   bool stirred;      // there is news

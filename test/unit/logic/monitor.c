@@ -131,6 +131,8 @@ static void feed(Monitor *monitor) {
     monitor_add(monitor, it.times + first, it.values[first], VARIABLES, count);
     if (below(2))
       monitor_settle(monitor);
+    if (below(4) == 0)
+      monitor_rest(monitor);
   }
 }
 
@@ -219,7 +221,7 @@ static void runs(void) {
 }
 
 static void count_violation(void *context, const Reason *reason) {
-  ((unsigned *)context)[reason->from.row]++;
+  ((unsigned *)context)[reason->at.row]++;
 }
 
 static void each_violation_is_told_once(void) {
