@@ -59,7 +59,8 @@ EOF
   await node_is_idle
 }
 
-# The logins alpha and beta are two addresses of one server.
+# The logins alpha and beta are two addresses of one server. Their own HOME keeps the
+# user's start-up files out of the test.
 start_sshd() {
   mkdir -p /run/sshd /run/ssh /run/parallel
   ssh-keygen -q -t ed25519 -N '' -f /run/ssh/host_key
@@ -72,7 +73,7 @@ AuthorizedKeysFile /run/ssh/user_key.pub
 AuthenticationMethods publickey
 PermitRootLogin prohibit-password
 PidFile /run/ssh/pid
-SetEnv "PATH=$PATH"
+SetEnv "PATH=$PATH" HOME=/run/ssh
 EOF
   echo "server $(</run/ssh/host_key.pub)" >/run/ssh/known_hosts
   cat >/run/ssh/config <<EOF
