@@ -74,6 +74,8 @@ bool evaluation_prepare(Matrix *matrix, const Scope *scope, const Expr *expr, co
     return term_compile(scope, expr, error) != NULL;
   if (is_measure(expr) || is_quantifier(expr))
     return prepare_bracket(matrix, scope, expr, obstacle, error);
+  if (expr_is_call(expr, "multi"))
+    return EXPR_FAIL(expr, error, "multi: queries with several objectives are not supported");
   if (expr->kind != EXPR_FILTER && !arithmetic_supports(expr))
     return EXPR_FAIL(expr, error,
                      "%.*s cannot stand outside P, R or S, nor be applied to their values",

@@ -7,13 +7,42 @@
 // The solvers take about this much besides, and it counts against the budget.
 enum { SOLVING_BYTES_PER_STATE = 64, SOLVING_BYTES_PER_BRANCH = 8, STATES_PER_THREAD = 1 << 14 };
 
+// So many states are explored whatever the queries, so that a fault in a small model always shows.
+enum { UNPRUNED_STATES = 100000 };
+
 typedef struct {
   Matrix *matrix;
-  RoyWork *works; // by thread
+  Probe **probes; // each made by its own thread, so that they share no cache lines
+  bool pruning;
   ARRAY(uint32_t) first_choice, first_branch;
   size_t branch_room;
   size_t bytes;
 } Building;
+
+static Probe *probe_of(const Building *building, size_t thread) {
+  if (!building->probes[thread]) {
+    building->probes[thread] = allocate(1, sizeof(Probe));
+    probe_init(building->probes[thread], building->matrix->model);
+  }
+  return building->probes[thread];
+}
+
+// A fault in a condition is reported later, when all states are evaluated.
+static bool prune(void *context, size_t thread, void *worker, Packed state) {
+  const Building *const building = context;
+  const Matrix *const matrix = building->matrix;
+  if (!building->pruning)
+    return false;
+  Valuation valuation =
+      *probe_look(probe_of(building, thread), matrix->model->space.view(worker, state));
+  for (size_t i = 0; i < matrix->stops.count; i++) {
+    const Stop *const stop = &matrix->stops.items[i];
+    if (term_holds(stop->goal, &valuation) == stop->goal_negated &&
+        (!stop->hold || term_holds(stop->hold, &valuation)))
+      return false;
+  }
+  return true;
+}
 
 static bool ends_choice(const Matrix *matrix, const Visit *visit, size_t edge) {
   return edge + 1 == visit->edge_count ||
@@ -60,7 +89,7 @@ static bool inspect(void *context, size_t thread, void *worker, const Visit *vis
   const Matrix *const matrix = building->matrix;
   const RoySemantics *const table = &model_origin(matrix->model)->table;
   const RoyState *const state = matrix->model->space.view(worker, visit->state);
-  RoyWork *const work = &building->works[thread];
+  RoyWork *const work = &probe_of(building, thread)->work;
   if (matrix_has(matrix, ROY_GAME)) {
     uint32_t player = ROY_NONE;
     if (table->owner && !work_check(work, table->owner(work, state, &player), error))
@@ -129,22 +158,26 @@ static bool record(void *context, const Visit *visit) {
   return true;
 }
 
-Exploration matrix_build(Matrix *matrix, Budget budget, Error *error) {
-  const Model *const origin = model_origin(matrix->model);
-  Building building = {matrix, allocate(budget.jobs, sizeof(RoyWork))};
-  for (size_t i = 0; i < budget.jobs; i++)
-    building.works[i] = work_new(origin);
-  PUSH(building.first_choice, 0);
-  PUSH(building.first_branch, 0);
+static Exploration explore(Building *building, Budget budget, Error *error) {
+  Matrix *const matrix = building->matrix;
   const Visitor visitor = {
-      .context = &building,
+      .context = building,
+      .prune = matrix->stops.count ? prune : NULL,
       .inspect = matrix->rewards.count || matrix_has(matrix, ROY_GAME) ? inspect : NULL,
       .record = record,
-      .bytes = &building.bytes};
-  const Exploration end =
-      explorer_init(&matrix->explorer, &matrix->model->space, budget, visitor, error)
-          ? explorer_run(&matrix->explorer, SIZE_MAX, error)
-          : EXPLORE_FAULT;
+      .bytes = &building->bytes};
+  if (!explorer_init(&matrix->explorer, &matrix->model->space, budget, visitor, error))
+    return EXPLORE_FAULT;
+  const Exploration start = explorer_run(&matrix->explorer, UNPRUNED_STATES, error);
+  building->pruning = true;
+  return start == EXPLORE_PAUSED ? explorer_run(&matrix->explorer, SIZE_MAX, error) : start;
+}
+
+Exploration matrix_build(Matrix *matrix, Budget budget, Error *error) {
+  Building building = {matrix, allocate(budget.jobs, sizeof(Probe *))};
+  PUSH(building.first_choice, 0);
+  PUSH(building.first_branch, 0);
+  const Exploration end = explore(&building, budget, error);
   matrix->explorer.visitor = (Visitor){0};
   matrix->process = (Process){(uint32_t)building.first_choice.count - 1,
                               (uint32_t)building.first_branch.count - 1,
@@ -152,9 +185,12 @@ Exploration matrix_build(Matrix *matrix, Budget budget, Error *error) {
                               building.first_branch.items,
                               matrix->process.target,
                               matrix->process.weight};
-  for (size_t i = 0; i < budget.jobs; i++)
-    work_free(origin, &building.works[i]);
-  free(building.works);
+  for (size_t i = 0; i < budget.jobs; i++) {
+    if (building.probes[i])
+      probe_free(building.probes[i]);
+    free(building.probes[i]);
+  }
+  free(building.probes);
   return end == EXPLORE_STOPPED ? EXPLORE_OUT_OF_MEMORY : end;
 }
 
@@ -164,6 +200,7 @@ void matrix_free(Matrix *matrix) {
     free(matrix->rewards.items[i].of_choice.items);
   }
   free(matrix->rewards.items);
+  free(matrix->stops.items);
   if (matrix->explorer.space)
     explorer_free(&matrix->explorer);
   process_free(&matrix->process);

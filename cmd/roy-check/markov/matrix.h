@@ -14,8 +14,17 @@ typedef struct {
   ARRAY(double) of_choice; // its actions' rewards, each times its weight
 } Rewards;
 
+// Where a query is decided: the goal holds, or `hold` does not.
+typedef struct {
+  const Term *hold; // may be NULL
+  const Term *goal;
+  bool goal_negated;
+} Stop;
+
 typedef struct {
   Model *model;
+  // If the caller lists any, a large graph is not followed beyond states that meet them all.
+  ARRAY(Stop) stops;
   ARRAY(Rewards) rewards; // the caller lists those it wants before matrix_build
   Explorer explorer;
   Process process;

@@ -3,6 +3,7 @@
 #include "arithmetic.h"
 #include "core/json_write.h"
 #include "evaluate.h"
+#include "question.h"
 #include "strategy.h"
 
 // The model's own expressions are rounded before any solver sees them, and 1 - 0.999999 loses six
@@ -144,6 +145,40 @@ static bool answer_query(const Matrix *matrix, const Scope *scope, Query *query,
   return answered;
 }
 
+// A callback may ask about deadlock, which is not known before a state is expanded.
+static bool reads_only_variables(const Term *term) {
+  for (size_t i = 0; i < term->count; i++)
+    if (!reads_only_variables(&term->operands[i]))
+      return false;
+  return term->kind != TERM_CALLBACK;
+}
+
+static bool compile_plain(const Scope *scope, const Expr *expr, const Term **term) {
+  Error unused;
+  *term = expr && !expr->temporal ? term_compile_as(scope, expr, TYPE_BOOLEAN, &unused) : NULL;
+  return !expr || (*term && reads_only_variables(*term));
+}
+
+static bool find_stop(const Scope *scope, const Expr *expr, Stop *stop) {
+  Question question;
+  Error unused;
+  if ((expr->kind != EXPR_PROBABILITY && expr->kind != EXPR_REWARD) ||
+      !question_read(scope, expr, &question, &unused))
+    return false;
+  stop->goal_negated = question.path.goal_negated;
+  return (question.ask == ASK_UNTIL || question.ask == ASK_REWARD_UNTIL) && !question.path.waits &&
+         compile_plain(scope, question.path.hold, &stop->hold) &&
+         compile_plain(scope, question.path.goal, &stop->goal);
+}
+
+static void list_stops(Matrix *matrix, const Scope *scope, Batch batch) {
+  RESERVE(matrix->stops, batch.count);
+  for (size_t i = 0; i < batch.count; i++)
+    if (!find_stop(scope, batch.items[i]->expr, &matrix->stops.items[i]))
+      return;
+  matrix->stops.count = batch.count;
+}
+
 static bool answer_all(Matrix *matrix, const Scope *scope, Batch batch, const Request *request,
                        Error *error) {
   bool any_supported = false, complete = false;
@@ -155,6 +190,7 @@ static bool answer_all(Matrix *matrix, const Scope *scope, Batch batch, const Re
     buffer_add_text(&batch.items[i]->answer.note, obstacle ? obstacle : "");
     any_supported |= !obstacle;
   }
+  list_stops(matrix, scope, batch);
   if (any_supported && !numeric_explore(matrix, batch, request, &complete, error))
     return false;
   if (!complete)

@@ -161,6 +161,29 @@ static void settle_constant_weights(PrismProgram *program, PrismCommand *command
     command->weights = weights;
 }
 
+static bool rules_out(const Term *guard, uint32_t slot, int64_t value) {
+  for (size_t i = 0; guard->kind == TERM_AND && i < guard->count; i++)
+    if (rules_out(&guard->operands[i], slot, value))
+      return true;
+  return guard->kind == TERM_WITHIN && guard->slot == slot &&
+         (value >= guard->low && value <= guard->high) == guard->outside;
+}
+
+// Whether each branch sets some variable to a constant that the guard rules out.
+static bool always_moves(const PrismCommand *command) {
+  for (size_t i = 0; i < command->branch_count; i++) {
+    bool moves = false;
+    for (size_t j = 0; !moves && j < command->branches[i].assignment_count; j++) {
+      const PrismAssignment *const assignment = &command->branches[i].assignments[j];
+      moves = !assignment->value.term && rules_out(command->guard, assignment->field.slot,
+                                                   (int64_t)assignment->value.constant);
+    }
+    if (!moves)
+      return false;
+  }
+  return true;
+}
+
 static bool compile_command(Commands *commands, const Instance *instance) {
   PrismCompiler *const compiler = commands->compiler;
   PrismProgram *const program = compiler->program;
@@ -186,6 +209,8 @@ static bool compile_command(Commands *commands, const Instance *instance) {
   if (command.guard->kind == TERM_CONSTANT && command.guard->number == 0)
     return true;
   settle_constant_weights(program, &command);
+  command.alone = program->groups.items[command.group].module_count == 1;
+  command.always_moves = always_moves(&command);
   if (program->groups.items[command.group].first_command == ROY_NONE)
     program->groups.items[command.group].first_command = (uint32_t)program->commands.count;
   program->branch_count += command.branch_count;

@@ -113,6 +113,9 @@ RoyStatus prism_draw(PrismEngine *engine, Random *random, RoyDraw *draw) {
     return ROY_BLOCKED;
   *draw = rates ? (RoyDraw){draw_by_rate(engine, total, random), random_exponential(random) / total}
                 : (RoyDraw){draw_uniformly(engine, random), 1};
+  const PrismOffer *const first = engine->offers;
+  if (engine->enabled[first->first_share]->always_moves && (!rates || first->rate > 0))
+    return ROY_OK;
   bool absorbing = false;
   const RoyStatus status = check_absorbing(engine, &absorbing);
   if (absorbing)
@@ -120,27 +123,8 @@ RoyStatus prism_draw(PrismEngine *engine, Random *random, RoyDraw *draw) {
   return status;
 }
 
-// Puts the action's commands in `chosen`, and their number in *count.
-static RoyStatus choose(PrismEngine *engine, RoyAction action, size_t *count) {
-  const PrismProgram *const program = engine->program;
-  const PrismGroup *const group = &program->groups.items[prism_action_group(action)];
-  *count = group->module_count;
-  if (*count == 1) {
-    engine->chosen[0] = &program->commands.items[group->first_command];
-    return ROY_OK;
-  }
-  if (!engine->drawn && !prism_find_offers(engine))
-    return ROY_FAULT;
-  for (size_t i = 0; i < engine->offer_count; i++)
-    if (engine->offers[i].group == prism_action_group(action)) {
-      prism_choose(engine, &engine->offers[i], action >> PRISM_GROUP_BITS);
-      return ROY_OK;
-    }
-  return ROY_BLOCKED;
-}
-
-static RoyStatus take_branch(PrismEngine *engine, const PrismCommand *command, Random *random,
-                             const PrismBranch **taken) {
+static inline RoyStatus take_branch(PrismEngine *engine, const PrismCommand *command,
+                                    Random *random, const PrismBranch **taken) {
   double total;
   const double *const weights = prism_weights(engine, command, &total);
   if (!weights)
@@ -154,7 +138,8 @@ static RoyStatus take_branch(PrismEngine *engine, const PrismCommand *command, R
   }
   const size_t index = random ? pick(weights, command->branch_count, total, random) : 0;
   const PrismBranch *const branch = *taken = &command->branches[index];
-  engine->likelihood *= weights[index] / total;
+  if (command->branch_count > 1)
+    engine->likelihood *= weights[index] / total;
   for (size_t i = 0; i < branch->assignment_count; i++)
     if (!prism_assigned(engine, &branch->assignments[i],
                         &engine->values[branch->assignments[i].field.slot]))
@@ -162,17 +147,39 @@ static RoyStatus take_branch(PrismEngine *engine, const PrismCommand *command, R
   return prism_check(engine) ? ROY_OK : ROY_FAULT;
 }
 
-RoyStatus prism_step(PrismEngine *engine, Random *random, RoyAction action, int64_t *values) {
-  size_t count = 0;
-  RoyStatus status = choose(engine, action, &count);
-  for (size_t i = 0; status == ROY_OK && i < count; i++)
+static inline void commit(const PrismEngine *engine, const PrismBranch *branch, int64_t *values) {
+  const PrismAssignment *const end = branch->assignments + branch->assignment_count;
+  for (const PrismAssignment *assignment = branch->assignments; assignment < end; assignment++)
+    values[assignment->field.slot] = engine->values[assignment->field.slot];
+}
+
+static RoyStatus step_together(PrismEngine *engine, Random *random, RoyAction action,
+                               int64_t *values) {
+  if (!engine->drawn && !prism_find_offers(engine))
+    return ROY_FAULT;
+  const PrismOffer *offer = engine->offers, *const end = offer + engine->offer_count;
+  while (offer < end && offer->group != prism_action_group(action))
+    offer++;
+  if (offer == end)
+    return ROY_BLOCKED;
+  prism_choose(engine, offer, action >> PRISM_GROUP_BITS);
+  RoyStatus status = ROY_OK;
+  for (size_t i = 0; status == ROY_OK && i < offer->share_count; i++)
     status = take_branch(engine, engine->chosen[i], random, &engine->taken[i]);
-  for (size_t i = 0; status == ROY_OK && i < count; i++) {
-    const PrismBranch *const branch = engine->taken[i];
-    for (size_t j = 0; j < branch->assignment_count; j++) {
-      const uint32_t slot = branch->assignments[j].field.slot;
-      values[slot] = engine->values[slot];
-    }
-  }
+  for (size_t i = 0; status == ROY_OK && i < offer->share_count; i++)
+    commit(engine, engine->taken[i], values);
+  return status;
+}
+
+RoyStatus prism_step(PrismEngine *engine, Random *random, RoyAction action, int64_t *values) {
+  const PrismProgram *const program = engine->program;
+  const PrismGroup *const group = &program->groups.items[prism_action_group(action)];
+  if (group->module_count > 1)
+    return step_together(engine, random, action, values);
+  const PrismBranch *taken = NULL;
+  const RoyStatus status =
+      take_branch(engine, &program->commands.items[group->first_command], random, &taken);
+  if (status == ROY_OK)
+    commit(engine, taken, values);
   return status;
 }

@@ -76,38 +76,31 @@ static bool fail_stray_value(PrismEngine *engine, uint32_t slot) {
   return prism_fail_in_state(engine);
 }
 
-static bool sift(PrismEngine *engine, size_t word_count) {
+// Inlined for one word, the usual case, which then stays in a register.
+static inline bool sift(PrismEngine *engine, uint64_t *restrict candidates, size_t word_count) {
   const PrismProgram *const program = engine->program;
   const int64_t *const values = engine->valuation.integers;
-  uint64_t *const candidates = engine->candidates;
-  uint64_t first = UINT64_MAX; // most models have one word, which then stays in a register
-  for (size_t word = 1; word < word_count; word++)
-    candidates[word] = UINT64_MAX;
-  for (size_t i = 0; i < program->sieves.count; i++) {
-    const PrismSieve *const sieve = &program->sieves.items[i];
+  for (size_t word = 0; word < word_count; word++)
+    candidates[word] = bits_mask((unsigned)(program->commands.count - 64 * word));
+  const PrismSieve *const end = program->sieves.items + program->sieves.count;
+  for (const PrismSieve *sieve = program->sieves.items; sieve < end; sieve++) {
     const uint64_t offset = (uint64_t)(values[sieve->slot] - sieve->low);
     if (offset > sieve->span)
       return fail_stray_value(engine, sieve->slot);
-    if (word_count == 1) {
-      first &= sieve->rows[offset];
-      continue;
-    }
-    const uint64_t *const row = sieve->rows + offset * sieve->word_count;
-    first &= sieve->first_word ? UINT64_MAX : row[0];
-    for (size_t word = 0; word < sieve->word_count; word++)
-      candidates[sieve->first_word + word] &= row[word];
+    if (word_count == 1)
+      candidates[0] &= sieve->rows[offset];
+    for (size_t word = 0; word_count > 1 && word < sieve->word_count; word++)
+      candidates[sieve->first_word + word] &= sieve->rows[offset * sieve->word_count + word];
   }
-  candidates[0] = first;
-  if (program->commands.count % 64)
-    candidates[word_count - 1] &= bits_mask(program->commands.count % 64);
   return true;
 }
 
-static size_t list_enabled(PrismEngine *engine, size_t word_count) {
+static inline size_t list_enabled(PrismEngine *engine, const uint64_t *candidates,
+                                  size_t word_count) {
   const PrismCommand *const commands = engine->program->commands.items;
   size_t count = 0;
   for (size_t word = 0; word < word_count; word++)
-    for (uint64_t bits = engine->candidates[word]; bits; bits &= bits - 1) {
+    for (uint64_t bits = candidates[word]; bits; bits &= bits - 1) {
       const PrismCommand *const command = &commands[word * 64 + (size_t)__builtin_ctzll(bits)];
       size_t passed = 0;
       while (passed < command->test_count &&
@@ -122,6 +115,11 @@ static size_t list_enabled(PrismEngine *engine, size_t word_count) {
 // Gathers the enabled commands of one group, from *next on.
 static bool gather(PrismEngine *engine, size_t count, uint32_t *next, PrismOffer *offer) {
   const PrismCommand *const *const enabled = engine->enabled;
+  if (enabled[*next]->alone) {
+    engine->shares[offer->first_share] = (PrismShare){(*next)++, 1};
+    offer->share_count = 1;
+    return true;
+  }
   while (*next < count && enabled[*next]->group == offer->group) {
     PrismShare share = {(*next)++, 1};
     for (; *next < count && enabled[*next]->group == offer->group &&
@@ -138,9 +136,11 @@ static bool gather(PrismEngine *engine, size_t count, uint32_t *next, PrismOffer
 bool prism_find_offers(PrismEngine *engine) {
   const size_t word_count = words_for_bits(engine->program->commands.count);
   engine->offer_count = engine->choice_count = 0;
-  if (!sift(engine, word_count))
+  uint64_t word = 0;
+  if (word_count == 1 ? !sift(engine, &word, 1) : !sift(engine, engine->candidates, word_count))
     return false;
-  const size_t count = list_enabled(engine, word_count);
+  const size_t count = word_count == 1 ? list_enabled(engine, &word, 1)
+                                       : list_enabled(engine, engine->candidates, word_count);
   for (uint32_t next = 0; next < count;) {
     PrismOffer *const offer = &engine->offers[engine->offer_count];
     *offer = (PrismOffer){engine->enabled[next]->group, next, 0, 1, 0};

@@ -79,7 +79,7 @@ static bool search(Enumeration *enumeration, const Range *ranges, Error *error) 
   const PrismProgram *const program = enumeration->program;
   for (size_t depth = 0;;) {
     if (enumeration->effort > MOST_EFFORT)
-      return FAIL(error, "the states of init ... endinit take too long to list");
+      return FAIL(error, "init ... endinit has too many states to list, or to search");
     if (depth == program->fields.count && !add_state(enumeration, error))
       return false;
     if (depth < program->fields.count && ranges[depth].low <= ranges[depth].high &&

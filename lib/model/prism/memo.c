@@ -1,7 +1,7 @@
 #include "model/prism/memo.h"
 
 // Cells take memory only once they are touched.
-enum { MOST_CELLS = 1 << 21, MOST_CELLS_IN_ALL = 1 << 25, CELLS_PER_COST = 512 };
+enum { MOST_CELLS = 1 << 21, MOST_CELLS_IN_ALL = 1 << 25, CELLS_PER_COST = 512, CALL_COST = 20 };
 
 typedef struct {
   uint32_t *slots;
@@ -27,6 +27,13 @@ size_t memo_slots(const Term *term, uint32_t *slots, size_t room) {
   return found.count;
 }
 
+static double cost_of(const Term *term) {
+  double cost = term->kind == TERM_POWER || term->kind == TERM_FUNCTION ? CALL_COST : 1;
+  for (size_t i = 0; i < term->count; i++)
+    cost += cost_of(&term->operands[i]);
+  return cost;
+}
+
 Memo memo_make(Memos *memos, Arena *arena, const Context *context, const Term *term) {
   if (term->kind == TERM_CONSTANT)
     return (Memo){.constant = term->number};
@@ -40,8 +47,9 @@ Memo memo_make(Memos *memos, Arena *arena, const Context *context, const Term *t
     const Variable *const variable = &context->variables.items[slots[i]];
     cells *= (double)variable->high - (double)variable->low + 1;
   }
-  // A large table misses the cache, which only a large term makes up for.
-  if (cells > MOST_CELLS || cells > (double)term->size * term->size * CELLS_PER_COST ||
+  // A large table misses the cache, which only a costly term makes up for.
+  const double cost = cost_of(term);
+  if (cells > MOST_CELLS || cells > cost * cost * CELLS_PER_COST ||
       cells > (double)(MOST_CELLS_IN_ALL - memos->cell_count))
     return memo;
   MemoAxis *const axes = arena_allocate(arena, count * sizeof *axes);

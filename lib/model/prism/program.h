@@ -32,6 +32,8 @@ typedef struct {
   uint32_t group, module, line;
   uint32_t branch_count, first_branch; // among all of the program's
   uint32_t test_count;
+  bool alone;        // it synchronises with no other
+  bool always_moves; // plainly, no branch leads back to the state
   const Memo *tests; // the parts of the guard that the sieves leave
   const PrismBranch *branches;
   const double *weights; // if they are constant and valid

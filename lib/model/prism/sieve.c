@@ -93,6 +93,7 @@ void prism_build_sieves(PrismProgram *program) {
   const size_t slots = program->context->variables.count;
   Use *const uses = allocate(slots, sizeof *uses);
   int64_t *const values = allocate(slots, sizeof *values);
+  RESERVE(program->sieves, 1);
   count_uses(program, uses);
   open_sieves(program, uses);
   for (size_t number = 0; number < program->commands.count; number++)

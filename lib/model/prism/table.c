@@ -130,19 +130,19 @@ static RoyStatus owner(RoyWork *work, const RoyState *state, uint32_t *player) {
     return conclude(work, ROY_FAULT);
   for (size_t i = 0; i < engine->offer_count; i++) {
     const uint32_t own = program->groups.items[engine->offers[i].group].player;
-    const Span *const names = program->context->players.items;
-    if (engine->choice_count == 1 || (own != ROY_NONE && (i == 0 || own == *player))) {
-      *player = own;
+    if (own == ROY_NONE || *player == ROY_NONE || own == *player) {
+      *player = own == ROY_NONE ? *player : own;
       continue;
     }
-    if (own == ROY_NONE)
-      error_set(&engine->error, "this command is one of several choices, but no player owns it");
-    else
-      error_set(&engine->error, "the game is not turn-based: both %.*s and %.*s can move",
-                SPAN_ARGS(names[*player]), SPAN_ARGS(names[own]));
+    const Span *const names = program->context->players.items;
+    error_set(&engine->error, "the game is not turn-based: both %.*s and %.*s can move",
+              SPAN_ARGS(names[*player]), SPAN_ARGS(names[own]));
     return fail_at(work, engine->enabled[engine->offers[i].first_share]->line);
   }
-  return ROY_OK;
+  if (*player != ROY_NONE || engine->choice_count <= 1)
+    return ROY_OK;
+  error_set(&engine->error, "there are several choices, but no player owns any of them");
+  return fail_at(work, engine->enabled[engine->offers[0].first_share]->line);
 }
 
 static void *scratch_new(const void *model) { return prism_engine_new(model); }
