@@ -43,15 +43,6 @@ static void put_route(Buffer *out, const Model *model, const Route *route) {
   end_array(out);
 }
 
-static void put_constants(Buffer *out, const Settings *settings) {
-  put_object(out, "constants");
-  for (size_t i = 0; i < settings->count; i++) {
-    put_key(out, settings->items[i].name);
-    put_setting(out, &settings->items[i]);
-  }
-  end_object(out);
-}
-
 bool answers_write(Answers *answers, const Model *model, const Query *query, const Route *route,
                    Verdicts *verdicts, Error *error) {
   const Answer *const answer = &query->answer;

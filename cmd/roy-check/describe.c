@@ -4,6 +4,8 @@
 #include "core/text.h"
 #include "model/rows.h"
 
+#include <fenv.h>
+
 enum { SHOWN_ROWS = 40 };
 
 static void add_constants(const Json *record, Buffer *out) {
@@ -41,6 +43,15 @@ static void describe_space(const Json *record, Buffer *out) {
   add_count(record, "max_marking", "at most in a marking", out);
 }
 
+// Rounded outwards, so that they stay true.
+static void add_bounds(Buffer *out, double lo, double hi) {
+  fesetround(FE_DOWNWARD);
+  buffer_printf(out, " in [%.7g, ", lo);
+  fesetround(FE_UPWARD);
+  buffer_printf(out, "%.7g]", hi);
+  fesetround(FE_TONEAREST);
+}
+
 static void describe_value(const Json *record, Buffer *out) {
   const Json *const value = json_get(record, "value"), *const name = json_get(record, "name");
   text_add_json(out, name ? name : json_get(record, "query"));
@@ -60,7 +71,7 @@ static void describe_value(const Json *record, Buffer *out) {
     text_add_json(out, value);
   text_style(out, STYLE_PLAIN);
   if (ranges)
-    buffer_printf(out, " in [%.7g, %.7g]", lo, hi);
+    add_bounds(out, lo, hi);
   text_style(out, STYLE_DIM);
   buffer_add_text(out, "  (");
   text_add_json(out, json_get(record, "method"));

@@ -102,3 +102,12 @@ void put_setting(Buffer *out, const Setting *setting) {
   else
     put_string(out, NULL, setting->text);
 }
+
+void put_constants(Buffer *out, const Settings *settings) {
+  put_object(out, "constants");
+  for (size_t i = 0; i < settings->count; i++) {
+    put_key(out, settings->items[i].name);
+    put_setting(out, &settings->items[i]);
+  }
+  end_object(out);
+}

@@ -32,4 +32,7 @@ void sweep_free(Sweep *sweep);
 // The setting's value as JSON.
 void put_setting(Buffer *out, const Setting *setting);
 
+// The member "constants" of a record.
+void put_constants(Buffer *out, const Settings *settings);
+
 #endif

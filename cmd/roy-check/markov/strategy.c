@@ -2,6 +2,7 @@
 
 #include "core/json_write.h"
 #include "core/output.h"
+#include "model/sweep.h"
 
 enum { FLUSH_BYTES = 1 << 16 };
 
@@ -26,12 +27,7 @@ static void put_head(Buffer *out, const Context *context, const Query *query) {
   put_object(out, NULL);
   put_text(out, "kind", "choice");
   put_string(out, "query", query->text);
-  put_object(out, "constants");
-  for (size_t i = 0; context->settings && i < context->settings->count; i++) {
-    put_key(out, context->settings->items[i].name);
-    put_raw(out, NULL, context->settings->items[i].text);
-  }
-  end_object(out);
+  put_constants(out, context->settings);
 }
 
 // The model is asked again for the action, which the matrix does not keep.
