@@ -45,3 +45,15 @@ setup() {
   results 10 'version=str(3 + i % 2)' of=None >several
   refuses 'several versions' roy-stats --compare before several
 }
+
+@test "the text and CSV views show every kind of record" {
+  results 1000 'version=""' 'sample={"x": i}' 'preds={"crash": i < 290}' >plain
+  local options=(--why --mean .input.id --only crash --compare before plain)
+  run -0 roy-stats --format text "${options[@]}"
+  contains "$output" 't, in plain: 1,000 results'
+  contains "$output" 'where x < 290'
+  contains "$output" 't, from before to plain: paired, 1,000 jobs'
+  contains "$output" '0 became true, 10 false'
+  same "$(roy-stats --format csv "${options[@]}" | cut -d , -f 1 | xargs)" \
+    'kind estimate mean fit estimate mean fit effect region comparison'
+}

@@ -44,13 +44,13 @@ static bool start_heading(View *view, const Json *record, Buffer *out) {
   Buffer *const heading = &view->heading;
   const Json *const experiment = json_get(record, "experiment");
   const Json *const version = json_get(record, "version");
+  const bool has_version = version && version->type != JSON_NULL && version->text.length > 0;
   heading->length = 0;
   if (json_is(experiment, JSON_NULL))
     buffer_add_text(heading, "(no name)");
   else
     text_add_json(heading, experiment);
-  add_part(heading, ", version ",
-           json_is(version, JSON_NULL) || version->text.length == 0 ? NULL : version);
+  add_part(heading, ", version ", has_version ? version : NULL);
   add_part(heading, ", spec ", view->show_spec ? json_get(record, "spec") : NULL);
   add_part(heading, ", group ", json_get(record, "group"));
   add_part(heading, ", in ", json_get(record, "file"));
