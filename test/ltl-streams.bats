@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # roy-ltl on many traces, on results and on live streams, and its views.
+# shellcheck disable=SC2154 # run sets stderr
 load common
 
 three_traces() {

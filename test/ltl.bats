@@ -96,14 +96,17 @@ margin() { output_of --robustness "$@" | jq -r '.robustness[]'; }
 
 @test "formula files as people save them, and their faults" {
   rows x 1
-  printf '\xef\xbb\xbf# Safety\r\n\r\n  REQ-1 (safe) : G(x > 0)  # why\r\ntabbed\tx > 0 ? true : false\r\nF(x > 1)' >f.ltl
+  printf '\xef\xbb\xbf# Safety\r\n\r\n  REQ-1 (safe) : G(x > 0)  # why\r\ntabbed\tx > 0 ? true : false\rF(x > 1)' >f.ltl
   same "$(output_of -f f.ltl | jq -c .preds)" '{"REQ-1 (safe)":true,"tabbed":true,"F(x > 1)":false}'
   printf 'a: x > 0\n\na: x > 1\n' >f.ltl
   refuses 'f.ltl:3: the name "a" is taken' roy-ltl -f f.ltl t.csv
   printf 'a: x > 0\nb: x - 1\n' >f.ltl
   refuses 'f.ltl:2: "x - 1" is not a condition; to name a value, write b := ...' roy-ltl -f f.ltl t.csv
+  printf 'T\xfcr: x > 0\n' >f.ltl
+  refuses 'is not UTF-8' roy-ltl --suite -f f.ltl t.csv
   refuses 'the formula comes first' roy-ltl t.csv 'G(x > 0)'
   refuses 'write F(x > 0) && ..., or F(x > 0 && ...)' roy-ltl 'F x > 0 && y' t.csv
+  refuses 'write G(...)' roy-ltl 'always(F(x > 0))' t.csv
   refuses 'ends before it starts' roy-ltl 'F[2,1](x > 0)' t.csv
   refuses 'whole numbers' roy-ltl 'F#[0,1.5](x > 0)' t.csv
   refuses 'looks at other rows' roy-ltl 'count(X(x > 0)) > 1' t.csv

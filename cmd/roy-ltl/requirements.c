@@ -1,5 +1,6 @@
 #include "roy-ltl/requirements.h"
 
+#include "core/text.h"
 #include "logic/parser.h"
 #include "roy-ltl/first_row.h"
 
@@ -66,13 +67,30 @@ static const Expr *parse_entry(Arena *arena, Entry *entry, Buffer *comment, Erro
   return expr;
 }
 
+static bool fail_entry(const Entry *entry, Error *error) {
+  if (entry->file)
+    error_locate(error, entry->file, entry->line);
+  return false;
+}
+
+// A pred's name must come through JSON unchanged.
+static bool check_name(const Requirements *requirements, Span name, Error *error) {
+  for (size_t at = 0, length; at < name.length; at += length) {
+    length = utf8_length((Span){name.text + at, name.length - at});
+    if (length == 0)
+      return FAIL(error, "\"%.*s\" is not UTF-8; save the file as UTF-8", SPAN_ARGS(name));
+  }
+  return names_find(&requirements->names, name) == NAME_ABSENT ||
+         FAIL(error, "\"%.*s\" is there twice", SPAN_ARGS(name));
+}
+
 static bool compile(Requirements *requirements, const Entry *entry, const Expr *expr,
                     Error *error) {
   const LtlSettings *const settings = requirements->settings;
   const Span name = entry->name.length ? entry->name : entry->text;
+  if (!check_name(requirements, name, error))
+    return fail_entry(entry, error);
   const size_t index = names_add(&requirements->names, name);
-  if (index < requirements->list.count)
-    return FAIL_AT(error, entry->file, entry->line, "\"%.*s\" is there twice", SPAN_ARGS(name));
   PUSH(requirements->list,
        (Requirement){requirements->names.items[index], entry->text, entry->comment,
                      .features = {&requirements->needs, requirements->areas, .shown = true}});
@@ -89,12 +107,6 @@ static bool compile(Requirements *requirements, const Entry *entry, const Expr *
   return !settings->robustness || requirement->margin;
 }
 
-static bool fail_entry(const Entry *entry, Error *error) {
-  if (entry->file)
-    error_locate(error, entry->file, entry->line);
-  return false;
-}
-
 static bool add_entry(Requirements *requirements, Entry *entry, Buffer *comment, bool judged,
                       Error *error) {
   Arena *const arena = &requirements->arena;
@@ -103,7 +115,8 @@ static bool add_entry(Requirements *requirements, Entry *entry, Buffer *comment,
     expr = names_settle(arena, &requirements->definitions, expr, !entry->is_shorthand, error);
   if (!expr)
     return false;
-  if (!entry->is_shorthand && !expr_is_condition(expr)) {
+  // What is wrong with a call, compiling says better.
+  if (!entry->is_shorthand && expr->kind != EXPR_CALL && !expr_is_condition(expr)) {
     error_set(error, "\"%.*s\" is not a condition", SPAN_ARGS(entry->text));
     if (entry->name.length)
       error_append(error, "; to name a value, write %.*s := ...", SPAN_ARGS(entry->name));
@@ -121,12 +134,13 @@ static bool add_entry(Requirements *requirements, Entry *entry, Buffer *comment,
 static bool read_file(Requirements *requirements, const char *path, bool judged, Error *error) {
   Buffer text = {0}, comment = {0};
   bool read = file_read(path, &text, error);
+  for (size_t i = 0; i + 1 < text.length; i++)
+    if (text.text[i] == '\r' && text.text[i + 1] != '\n')
+      text.text[i] = '\n';
   uint32_t number = 1;
   for (Span rest = buffer_span(&text); read && rest.length; number++) {
     const Span line = span_trim(block_take_line(&rest));
-    if (memchr(line.text, '\r', line.length)) {
-      read = FAIL_AT(error, path, number, "lines end in CR alone; save the file with LF or CRLF");
-    } else if (span_starts_with(line, "#")) {
+    if (span_starts_with(line, "#")) {
       add_comment(&comment, line);
       continue;
     } else if (line.length) {

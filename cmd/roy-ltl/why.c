@@ -12,10 +12,10 @@ static void narrow_down(Reason *reason) {
   if (!term || term->kind == TERM_CONSTANT || !reason->at.reals)
     return;
   Valuation valuation = {.reals = reason->at.reals};
-  bool truth = term_holds(term, &valuation);
+  bool truth = term_evaluate_condition(term, &valuation);
   while (term->kind == TERM_NOT || term->kind == (truth ? TERM_OR : TERM_AND)) {
     truth ^= term->kind == TERM_NOT;
-    for (term = term->operands; term_holds(term, &valuation) != truth;)
+    for (term = term->operands; term_evaluate_condition(term, &valuation) != truth;)
       term++;
   }
   reason->part = term->source;

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # ltl-pxevaluation's verdicts on 125 game traces.
+# shellcheck disable=SC2016 # jq's variables
 load ../common
 
 judge() { roy-ltl -a "$DATA/px/areas.json" --pos x,,y -f "$DATA/px/formulas.tsv" "$@" "$DATA"/px/traces/*.gz; }

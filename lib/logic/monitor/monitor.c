@@ -234,7 +234,7 @@ void monitor_rest(Monitor *monitor) {
 
 // The whole part apart, so that it stays exact.
 static Time run_time(const Monitor *monitor, double time) {
-  const double longest = (double)(SIGNAL_SPAN / TIME_UNIT);
+  const double longest = (double)SIGNAL_SPAN / (double)TIME_UNIT;
   const double elapsed = lesser(time - monitor->first_time, longest);
   const int64_t whole = (int64_t)elapsed, ticks_per_unit = (int64_t)(TIME_UNIT / TIME_PER_TICK);
   const double fraction = (elapsed - (double)whole) * (double)ticks_per_unit;

@@ -108,7 +108,21 @@ static const struct {
              {"avg", FEATURE_AVERAGE},     {"in", FEATURE_INSIDE},
              {"covered", FEATURE_COVERED}};
 
+// Other tools' names for the operators.
+static const char *operator_for(Span name) {
+  static const char *const words[][2] = {
+      {"always globally AG", "G"}, {"eventually finally EF AF", "F"}, {"next", "X"}, {"once", "O"},
+      {"historically", "H"},       {"prev previous pre", "Y"},        {"not", "!"}};
+  for (size_t i = 0; i < LENGTH(words); i++)
+    if (span_is_among(name, words[i][0]))
+      return words[i][1];
+  return NULL;
+}
+
 static bool refuse(const Expr *expr, Error *error) {
+  if (expr->kind == EXPR_CALL && operator_for(expr->name))
+    return FAIL(error, "unknown function \"%.*s\"; write %s(...)", SPAN_ARGS(expr->name),
+                operator_for(expr->name));
   if (expr->temporal)
     return FAIL(error, "\"%.*s\" looks at other rows, and cannot stand here", EXPR_ARGS(expr));
   if (expr->kind == EXPR_STRING || expr_is_call(expr, "text"))

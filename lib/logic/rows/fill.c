@@ -122,7 +122,8 @@ static void fill_running(const Feature *feature, FeatureState *state, const Batc
   for (size_t i = 0; i < batch->rows->count; i++) {
     double *const reals = row_reals(batch, i);
     Valuation valuation = {.reals = reals};
-    const bool counts = !feature->condition || term_holds(feature->condition, &valuation);
+    const bool counts =
+        !feature->condition || term_evaluate_condition(feature->condition, &valuation);
     if (counts && feature->area)
       coverage_visit(&state->coverage, rows_position(batch->rows, i));
     else if (counts)

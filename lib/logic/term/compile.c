@@ -272,7 +272,7 @@ bool term_compile_constant(const Scope *scope, const Expr *expr, Type type, doub
   Valuation nothing = {0};
   const bool is_constant = reads_nothing(term);
   if (is_constant)
-    *value = term_number(term, &nothing);
+    *value = term_evaluate_number(term, &nothing);
   scope->arena->located = !is_constant || nothing.faulty;
   return is_constant ? valuation_check(&nothing, error)
                      : EXPR_FAIL(expr, error, "\"%.*s\" must be a constant", EXPR_ARGS(expr));

@@ -62,7 +62,8 @@ static void evaluate(const Term *term, const Table *table, bool *restrict holds)
     compare(term->kind, left, right, count, holds);
   } else {
     for (size_t i = 0; i < count; i++)
-      holds[i] = term_holds(term, &(Valuation){.reals = table->reals + i * table->width});
+      holds[i] =
+          term_evaluate_condition(term, &(Valuation){.reals = table->reals + i * table->width});
   }
 }
 

@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                                 .follow = size & 4,
                                 .signal = size & 8,
                                 .examples = 1,
-                                .format = size % 3};
+                                .format = (int)(size % 3)};
   ltl_run(&settings, &(Verdicts){0}, &error);
   output_flush(&error);
   return 0;

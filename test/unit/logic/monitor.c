@@ -19,7 +19,7 @@ typedef struct {
   Arena arena;
   const Expr *expr;
   size_t rows;
-  long ticks[MOST_ROWS];
+  int ticks[MOST_ROWS];
   Time times[MOST_ROWS];
   double values[MOST_ROWS][VARIABLES];
   Points points;
@@ -63,7 +63,7 @@ static void make_rows(size_t most) {
   const unsigned calm = 1 + below(2) * below((unsigned)most / 4 + 1), stride = 2 + below(4);
   it.rows = 1 + below((unsigned)most);
   for (size_t i = 0; i < it.rows; i++) {
-    it.ticks[i] = (i ? it.ticks[i - 1] : 0) + below(stride);
+    it.ticks[i] = (i ? it.ticks[i - 1] : 0) + (int)below(stride);
     it.times[i] = it.ticks[i] * (it.signal ? TIME_UNIT / 1000000000000 : TIME_UNIT / 10);
     for (size_t j = 0; j < VARIABLES; j++)
       it.values[i][j] = i == 0 || below(calm) == 0 ? below(5) : it.values[i - 1][j];
@@ -91,11 +91,11 @@ static const Points *points_of(size_t rows, End end, bool margins) {
   points->margins = margins;
   points->unit = it.signal ? 1e-12 : 0.1;
   for (size_t i = 0; i < rows; i++) {
-    const long start = it.ticks[i], stays = end == END_FOREVER ? SETTLING_TICKS : 0;
-    const long next = !it.signal ? start : i + 1 < rows ? it.ticks[i + 1] : start + stays;
-    for (long time = start; time == start || time < next; time++)
+    const int start = it.ticks[i], stays = end == END_FOREVER ? SETTLING_TICKS : 0;
+    const int next = !it.signal ? start : i + 1 < rows ? it.ticks[i + 1] : start + stays;
+    for (int time = start; time == start || time < next; time++)
       points->points[points->count++] =
-          (Point){time, (long)i, time == start, time + 1 >= next, it.values[i]};
+          (Point){time, (int)i, time == start, time + 1 >= next, it.values[i]};
   }
   return points;
 }

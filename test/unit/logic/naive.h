@@ -9,7 +9,7 @@
 enum { MOST_POINTS = 1200, VARIABLES = 3 };
 
 typedef struct {
-  long time, row;
+  int time, row;
   bool starts_row, ends_row;
   const double *values; // of a, b and c
 } Point;
@@ -18,7 +18,7 @@ typedef enum { END_FINITE, END_FOREVER, END_OPEN } End;
 
 typedef struct {
   Point points[MOST_POINTS];
-  long count;
+  int count;
   End end;
   bool margins;
   double unit; // of the bounds on time
@@ -57,9 +57,9 @@ static Window naive_window(const Points *trace, const Expr *expr) {
 
 // Of the row at the far edge of a window of rows, only the nearest point counts.
 static bool naive_sees(Window window, const Point *from, const Point *to, bool back) {
-  const long distance = window.kind == BOUND_ABSOLUTE ? to->time
-                        : window.kind == BOUND_ROWS   ? labs(to->row - from->row)
-                                                      : labs(to->time - from->time);
+  const int distance = window.kind == BOUND_ABSOLUTE ? to->time
+                       : window.kind == BOUND_ROWS   ? abs(to->row - from->row)
+                                                     : abs(to->time - from->time);
   if (window.kind == BOUND_ROWS && distance == window.high && from != to)
     return distance > 0 && (back ? to->ends_row : to->starts_row);
   return distance >= window.low && distance <= window.high;
@@ -68,21 +68,21 @@ static bool naive_sees(Window window, const Point *from, const Point *to, bool b
 // What the part of the window beyond the last point gives.
 static Range naive_beyond(const Points *trace, Window window, const Point *from, Range last) {
   const Point *const end = &trace->points[trace->count - 1];
-  const long next = window.kind == BOUND_ABSOLUTE ? end->time
-                    : window.kind == BOUND_ROWS   ? end->row + 1 - from->row
-                                                  : end->time - from->time;
+  const int next = window.kind == BOUND_ABSOLUTE ? end->time
+                   : window.kind == BOUND_ROWS   ? end->row + 1 - from->row
+                                                 : end->time - from->time;
   if (trace->end == END_FINITE || next > window.high)
     return naive_false;
   return trace->end == END_FOREVER ? last : (Range){{-INFINITY, INFINITY}};
 }
 
 static Range naive_temporal(const Points *trace, const Expr *expr, const Range *first,
-                            const Range *last, long at) {
+                            const Range *last, int at) {
   const bool back = expr->kind >= EXPR_PREVIOUS;
   const bool all = expr->kind == EXPR_ALWAYS || expr->kind == EXPR_HISTORICALLY;
   const Window window = naive_window(trace, expr);
   Range best = naive_false, held = naive_true, witness = naive_false;
-  for (long i = at; i >= 0 && i < trace->count; i += back ? -1 : 1) {
+  for (int i = at; i >= 0 && i < trace->count; i += back ? -1 : 1) {
     witness = all ? naive_not(last[i]) : last[i];
     if (naive_sees(window, &trace->points[at], &trace->points[i], back))
       best = naive_or(best, naive_and(held, witness));
@@ -96,7 +96,7 @@ static Range naive_temporal(const Points *trace, const Expr *expr, const Range *
 }
 
 // Only NAME > NUMBER and NAME <= NUMBER.
-static Range naive_atom(const Points *trace, const Expr *expr, long at) {
+static Range naive_atom(const Points *trace, const Expr *expr, int at) {
   const double value = trace->points[at].values[expr->operands[0]->name.text[0] - 'a'];
   const double gap = value - expr->operands[1]->number;
   const double above = trace->margins ? gap : gap > 0 ? INFINITY : -INFINITY;
@@ -118,7 +118,7 @@ static Range *naive(const Points *trace, const Expr *expr) {
   Range *const first = is_atom ? NULL : naive(trace, expr->operands[0]);
   Range *const second = is_atom || expr->count == 1 ? NULL : naive(trace, expr->operands[1]);
   const Range *const last = second ? second : first;
-  for (long i = 0; i < trace->count; i++)
+  for (int i = 0; i < trace->count; i++)
     values[i] = is_atom                   ? naive_atom(trace, expr, i)
                 : expr->kind >= EXPR_NEXT ? naive_temporal(trace, expr, first, last, i)
                                           : naive_connective(expr->kind, first[i], last[i]);

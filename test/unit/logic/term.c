@@ -93,7 +93,8 @@ static void range_tests_agree_with_c(void) {
           buffer_printf(&text, "%g %s x", limit, operators[i / 2]);
         else
           buffer_printf(&text, "x %s %g", operators[i / 2], limit);
-        gives(DIALECT_PRISM, buffer_string(&text), TYPE_BOOLEAN, expected[i / 2]);
+        const bool truth = expected[i / 2];
+        gives(DIALECT_PRISM, buffer_string(&text), TYPE_BOOLEAN, truth);
         buffer_free(&text);
       }
 }
