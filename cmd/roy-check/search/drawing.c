@@ -27,13 +27,16 @@ static bool inspect(void *context, size_t thread, void *worker, const Visit *vis
   const size_t start = note->length;
   for (size_t i = 0; i < model->context->variables.count; i++) {
     const Variable *const variable = &model->context->variables.items[i];
-    if (values[i] == 0 || variable->hidden)
+    if ((values[i] == 0 && !variable->value_names) || variable->hidden)
       continue;
     buffer_printf(note, "%s%.*s", note->length > start ? "\n" : "", SPAN_ARGS(variable->name));
     if (variable->boolean)
       continue;
     buffer_add_char(note, '=');
-    buffer_add_integer(note, values[i]);
+    if (variable->value_names)
+      buffer_add(note, variable->value_names[values[i]]);
+    else
+      buffer_add_integer(note, values[i]);
   }
   return true;
 }

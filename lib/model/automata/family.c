@@ -26,6 +26,21 @@ static const Term *resolve_location(const Automata *automata, Arena *arena, Span
   return NULL;
 }
 
+static const Term *resolve_other(const Automata *automata, const Scope *scope, const Expr *expr,
+                                 Error *error) {
+  const Term *const term = model_resolve_usual(scope, expr, error);
+  Span location = expr->name;
+  const size_t index = !term && expr->kind == EXPR_NAME
+                           ? names_find(&automata->process_names, span_cut(&location, '.'))
+                           : NAME_ABSENT;
+  if (index != NAME_ABSENT) {
+    error_set(error, "process \"%s\" has no location \"%.*s\"",
+              automata->process_names.items[index].text, SPAN_ARGS(location));
+    names_suggest(&automata->processes.items[index].location_names, location, error);
+  }
+  return term;
+}
+
 static const Term *resolve(const Model *model, const Scope *scope, const Expr *expr, Error *error) {
   const Automata *const automata = model->self;
   const Term *term = NULL;
@@ -33,7 +48,7 @@ static const Term *resolve(const Model *model, const Scope *scope, const Expr *e
     term = automata_declared_term(automata, scope->arena, expr);
   if (!term && expr->kind == EXPR_NAME)
     term = resolve_location(automata, scope->arena, expr->name);
-  return term ? term : model_resolve_usual(scope, expr, error);
+  return term ? term : resolve_other(automata, scope, expr, error);
 }
 
 static Span node_id(const Model *model, uint32_t index, Buffer *id) {

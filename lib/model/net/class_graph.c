@@ -88,6 +88,7 @@ Translated class_graph_translate(const Model *source, Batch batch, const Request
   classes->power = power;
   classes->divisor = (double)divisor;
   classes->watches = query->kind == QUERY_DEADLINE;
+  classes->outlasts = query->knows;
   classes->opener = (uint32_t)net->transitions.count;
   classes->closer = classes->opener + 1;
   set_timers(classes, query);

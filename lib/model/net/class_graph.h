@@ -23,6 +23,7 @@ typedef struct {
   double power, divisor; // a whole unit is divisor / power of the net's own
   DbmPacking packing;
   bool watches;
+  bool outlasts; // the graph goes on after the window, since an observer cannot see it close
   uint32_t opener, closer; // timers, after those of the transitions
   Timer timers[];
 } Classes;

@@ -46,7 +46,7 @@ static void worker_free(void *pointer) {
 
 size_t class_timers(const Classes *classes, const uint64_t *words, uint32_t *list) {
   const Phase phase = class_phase(classes, words);
-  if (phase == PHASE_AFTER)
+  if (phase == PHASE_AFTER && !classes->outlasts)
     return 0;
   size_t count = layout_enabled(&classes->markings.layout, words, list);
   for (size_t i = 1; i < count; i++) {
@@ -58,7 +58,7 @@ size_t class_timers(const Classes *classes, const uint64_t *words, uint32_t *lis
   }
   if (phase == PHASE_BEFORE)
     list[count++] = classes->opener;
-  if (!timer_is_free(classes->timers[classes->closer]))
+  if (phase != PHASE_AFTER && !timer_is_free(classes->timers[classes->closer]))
     list[count++] = classes->closer;
   return count;
 }
@@ -168,13 +168,13 @@ static void list_timers(Worker *worker, Packed state) {
   const Classes *const classes = classes_of(worker);
   const Phase phase = class_phase(classes, state.words);
   uint32_t *const timers = worker->base.enabled;
-  const size_t count = phase == PHASE_AFTER
-                           ? layout_enabled(&classes->markings.layout, state.words, timers)
-                           : class_timers(classes, state.words, timers);
+  const bool over = phase == PHASE_AFTER && !classes->outlasts;
+  const size_t count = over ? layout_enabled(&classes->markings.layout, state.words, timers)
+                            : class_timers(classes, state.words, timers);
   unsigned flags = STATE_DEADLOCK | STATE_MAY_REST;
   for (size_t i = 0; i < count && timers[i] < classes->opener; i++)
     flags &= classes->timers[timers[i]].upper == DBM_NONE ? STATE_MAY_REST : 0;
-  worker->count = phase == PHASE_AFTER ? 0 : count;
+  worker->count = over ? 0 : count;
   worker->flagged = state.words;
   worker->flags = flags | (phase == PHASE_BEFORE ? STATE_BEFORE_WINDOW : 0) |
                   (phase == PHASE_AFTER ? STATE_AFTER_WINDOW : 0);

@@ -54,11 +54,13 @@ static bool bind_labels(Network *network, Error *error) {
 }
 
 // In continuous time a choice is settled by a race. Beside a chain in discrete time, nothing
-// settles it, and the network is a decision process.
+// settles it, and the network is a decision process. Rates beside decisions are no probabilities.
 static unsigned characteristics_of(Survey survey) {
   const unsigned kind = survey.characteristics;
   const bool open = survey.chooses && survey.branches && !survey.opaque &&
                     (kind & (ROY_STOCHASTIC | ROY_RATES | ROY_TIMED)) == ROY_STOCHASTIC;
+  if (kind & ROY_RATES && kind & ROY_DECISIONS && !survey.opaque)
+    return kind & ~(unsigned)ROY_STOCHASTIC;
   return kind | (open ? ROY_DECISIONS : 0);
 }
 
@@ -72,7 +74,7 @@ static void drop_capabilities(RoySemantics *table, Survey survey, bool game) {
   table->successors = survey.branches && !survey.opaque ? table->successors : NULL;
   table->reward = survey.rewards ? table->reward : NULL;
   table->owner = game ? table->owner : NULL;
-  table->draw = timed || (survey.opaque && table->characteristics & ROY_RATES) ? table->draw : NULL;
+  table->draw = timed || (survey.opaque && survey.branches) ? table->draw : NULL;
   table->delay = table->draw ? table->delay : NULL;
 }
 

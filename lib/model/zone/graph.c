@@ -215,8 +215,14 @@ static bool add_deaths(Worker *worker) {
   return sort_zone(worker) && store_all(worker, &wait, &worker->sorter.dead, true);
 }
 
+static bool is_after_window(const ZonePlan *plan, Packed state) {
+  return plan->closing != SIZE_MAX && !zone_has_mark(plan, state, plan->closing);
+}
+
 static Expansion expand(void *pointer, Packed state, Successors *out, Error *error) {
   Worker *const worker = pointer;
+  if (is_after_window(worker->plan, state) && !worker->plan->outlasts)
+    return EXPAND_OK;
   begin(worker, out, error);
   const bool ok =
       load(worker, state) && add_crossings(worker) &&
@@ -256,7 +262,7 @@ static unsigned flags(void *pointer, Packed state) {
   unsigned found = 0;
   if (plan->opening != SIZE_MAX && zone_has_mark(plan, state, plan->opening))
     found |= STATE_BEFORE_WINDOW;
-  if (plan->closing != SIZE_MAX && !zone_has_mark(plan, state, plan->closing))
+  if (is_after_window(plan, state))
     found |= STATE_AFTER_WINDOW;
   if (zone_is_dead(plan, state))
     found |= STATE_DEADLOCK;

@@ -163,6 +163,7 @@ bool zone_plan(ZonePlan *plan, const Model *model, Batch batch, Error *error) {
   bool ok = true;
   for (size_t i = 0; ok && i < batch.count; i++) {
     ok = find_cuts(model, batch.items[i], &asked, error);
+    plan->outlasts |= batch.items[i]->knows;
     plan->follows_runs |= is_about_runs(batch.items[i]);
   }
   plan->shows_clocks = asked.count > window_cuts;

@@ -28,6 +28,7 @@ typedef struct {
   int32_t *floor;          // for each row, the constant that the cuts add to its bounds; or -1
 
   DeadlockMode deadlocks;
+  bool outlasts;     // the graph goes on after the window, since an observer cannot see it close
   bool follows_runs; // some query depends on where a run may end
   DbmPacking packing;
   uint64_t lane_tops;            // the top bit of each entry in a word

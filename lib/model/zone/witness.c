@@ -141,21 +141,28 @@ static bool start(Realiser *realiser) {
   return true;
 }
 
-static bool note_choice(Realiser *realiser, bool dead) {
-  const size_t size = realiser->plan->size;
-  Sorter *const sorter = &realiser->sorter;
-  Choice *const choice = dead ? &realiser->first_dead : &realiser->last_live;
-  const Dbm all = zone_new(size);
+// Sorts all values that the invariant allows in the current state.
+static bool sort_all(Realiser *realiser) {
+  const Dbm all = zone_new(realiser->plan->size);
   zone_set_universe(all);
   zone_constrain_all(all, &realiser->invariant.limits);
-  const bool ok = sorter_sort(sorter, &realiser->state, &realiser->invariant, all, realiser->error);
-  const Zones *const found = dead ? &sorter->dead : &sorter->live;
-  *choice = (Choice){realiser->step, allocate(size, sizeof(Origin)), {size}};
-  memcpy(choice->origins, realiser->origins, size * sizeof(Origin));
-  for (size_t i = 0; ok && i < found->count; i++)
-    zones_add(&choice->zones, zones_at(found, i));
+  const bool ok =
+      sorter_sort(&realiser->sorter, &realiser->state, &realiser->invariant, all, realiser->error);
   free(all.entries);
   return ok;
+}
+
+static bool note_choice(Realiser *realiser, bool dead) {
+  if (!sort_all(realiser))
+    return false;
+  const size_t size = realiser->plan->size;
+  const Zones *const found = dead ? &realiser->sorter.dead : &realiser->sorter.live;
+  Choice *const choice = dead ? &realiser->first_dead : &realiser->last_live;
+  *choice = (Choice){realiser->step, allocate(size, sizeof(Origin)), {size}};
+  memcpy(choice->origins, realiser->origins, size * sizeof(Origin));
+  for (size_t i = 0; i < found->count; i++)
+    zones_add(&choice->zones, zones_at(found, i));
+  return true;
 }
 
 // What comes before a live state is live, and what comes after a dead one is dead.
@@ -170,10 +177,12 @@ static bool enter(Realiser *realiser) {
   require_all(realiser, &realiser->invariant.limits);
   require_cell(realiser, states[step]);
   const bool dead = zone_is_dead(plan, states[step]);
-  const bool borders =
-      dead ? step == 0 || !zone_is_dead(plan, states[step - 1])
-           : step + 1 == realiser->path->states.count || zone_is_dead(plan, states[step + 1]);
-  return plan->deadlocks != DEADLOCKS_EXACT || !borders || note_choice(realiser, dead);
+  const bool last = step + 1 == realiser->path->states.count;
+  if (plan->deadlocks != DEADLOCKS_EXACT)
+    return !last || sort_all(realiser);
+  const bool borders = dead ? step == 0 || !zone_is_dead(plan, states[step - 1])
+                            : last || zone_is_dead(plan, states[step + 1]);
+  return !borders || note_choice(realiser, dead);
 }
 
 static void require_zone(DateConstraints *constraints, const Choice *choice, size_t index) {
@@ -202,6 +211,25 @@ static bool find_dates(const Realiser *realiser, double *dates) {
   return found;
 }
 
+// Where the graph does not mark deadlocks, only a path's end can be one.
+static bool ends_dead(const Realiser *realiser, const double *dates) {
+  const Choice end = {realiser->path->states.count - 1, realiser->origins, realiser->sorter.dead};
+  DateConstraints needed = {0};
+  bool inside = false;
+  for (size_t i = 0; !inside && i < end.zones.count; i++) {
+    needed.count = 0;
+    require_zone(&needed, &end, i);
+    inside = true;
+    for (size_t j = 0; j < needed.count; j++) {
+      const DateConstraint need = needed.items[j];
+      const double slack = (double)need.bound - (dates[need.step] - dates[need.minus]);
+      inside &= need.strict ? slack > 0 : slack >= 0;
+    }
+  }
+  free(needed.items);
+  return inside;
+}
+
 static void write_rows(Realiser *realiser, const double *dates, PathRow *row, void *context) {
   const ZonePlan *const plan = realiser->plan;
   const Path *const path = realiser->path;
@@ -214,7 +242,9 @@ static void write_rows(Realiser *realiser, const double *dates, PathRow *row, vo
     for (size_t i = 0; i < clocks; i++)
       realiser->state.clocks[i] =
           latest[i].value + (dates[step] - dates[latest[i].step]) / plan->scale;
-    realiser->state.deadlock = zone_is_dead(plan, path->states.items[step]);
+    realiser->state.deadlock = plan->deadlocks == DEADLOCKS_EXACT
+                                   ? zone_is_dead(plan, path->states.items[step])
+                                   : step + 1 == path->states.count && ends_dead(realiser, dates);
     const RoyAction *const action = &path->actions.items[step];
     row(context, dates[step] / plan->scale, step && !action_is_wait(*action) ? action : NULL,
         &realiser->state);
