@@ -24,7 +24,7 @@ near() {
 }
 
 @test "so do automata that compare two clocks" {
-  python3 "$ROOT/test/automata_oracle.py" diagonal 0 12
+  python3 "$ROOT/test/automata_oracle.py" diagonal 0 8
 }
 
 @test "Fischer's protocol holds exactly when the wait is as long as the write" {

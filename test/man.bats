@@ -4,6 +4,7 @@ load common
 
 @test "the examples in the manual and the READMEs run as printed" {
   local page failed=0
+  export CPATH=$ROOT/include # as if installed
   for page in ${PAGES:-$(cd "$ROOT" && ls man/* README.md)}; do
     mkdir -p "$page"
     cp -r "$ROOT/examples" "$page/"

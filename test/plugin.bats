@@ -33,6 +33,7 @@ near() {
 
 @test "its runs close each bracket with its own kind" {
   roy-sim stack.so -n 50 --steps 40 --seed 1 >rows
+  # shellcheck disable=SC2016 # jq's variables
   holds 'group_by(.trace) | all(reduce (.[].action | split("_")) as [$verb, $kind] ([];
     if $verb == "open" then . + [$kind] elif $verb != "close" then . elif last == $kind then .[:-1]
     else error end) | true)' rows

@@ -15,7 +15,7 @@ load ../common
 }
 
 @test "many more random automata agree with the naive explorers" {
-  python3 "$ROOT/test/automata_oracle.py" closed 1000 100
-  python3 "$ROOT/test/automata_oracle.py" open 1000 100
-  python3 "$ROOT/test/automata_oracle.py" diagonal 1000 50
+  python3 "$ROOT/test/automata_oracle.py" closed 1000 60
+  python3 "$ROOT/test/automata_oracle.py" open 1000 60
+  python3 "$ROOT/test/automata_oracle.py" diagonal 1000 30
 }

@@ -200,7 +200,7 @@ static RoyStatus next(RoyWork *work, RoyState *state, RoyAction action) {
 // ---- Clocks
 
 static inline RoyConstraint constraint_of(const ClockTest *test, Valuation *valuation) {
-  const double bound = term_number(test->bound, valuation);
+  const double bound = (double)term_integer(test->bound, valuation);
   return (RoyConstraint){test->clock ? (uint32_t)term_slot(test->clock, valuation) : ROY_NONE,
                          test->minus ? (uint32_t)term_slot(test->minus, valuation) : ROY_NONE,
                          test->negated ? -bound : bound, test->strict};

@@ -22,7 +22,8 @@ typedef struct {
 // Takes the text before the first of the bytes in `stops`, and counts its lines.
 static Span take_until(Span *rest, const char *stops, uint32_t *line) {
   size_t length = 0;
-  for (; length < rest->length && !memchr(stops, rest->text[length], strlen(stops)); length++)
+  for (; length < rest->length && !(rest->text[length] && strchr(stops, rest->text[length]));
+       length++)
     *line += rest->text[length] == '\n';
   const Span taken = {rest->text, length};
   *rest = (Span){rest->text + length, rest->length - length};
