@@ -16,6 +16,7 @@ class Car:
     road: str
     watchdog: bool
     gap: float = 80.0
+    ticks: int = 0
     silence: int = 0
     braking: bool = False
 
@@ -40,6 +41,7 @@ class Car:
         self.silence = self.silence + 1 if lost else 0
         if (self.in_danger() and not lost) or (self.watchdog and self.silence >= WATCHDOG_TICKS):
             self.braking = True
+        self.ticks += 1
         before = self.speed
         if self.braking:
             self.speed = max(self.speed - GRIP[self.road] * TICK, 0)
@@ -48,6 +50,7 @@ class Car:
 
     def state(self) -> dict[str, float]:
         return {
+            "time": round(self.ticks * TICK, 1),
             "gap": round(self.gap, 2),
             "speed": round(self.speed, 2),
             "silence": self.silence,

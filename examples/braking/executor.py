@@ -5,7 +5,7 @@ import json
 import random
 import sys
 
-from car import TICK, Car
+from car import Car
 
 for line in sys.stdin:
     if line.isspace():
@@ -13,9 +13,9 @@ for line in sys.stdin:
     job = json.loads(line)
     sample, source = job["sample"], random.Random(job["seed"])
     car = Car(sample["speed"], sample["road"], bool(sample["watchdog"]))
-    trace = [{"time": 0, **car.state()}]
+    trace = [car.state()]
     while not car.is_over():
         car.step(source)
-        trace.append({"time": round(len(trace) * TICK, 1), **car.state()})
+        trace.append(car.state())
     reply = {"id": job["id"], "preds": {"crash": car.has_crashed()}, "aux": {"trace": trace}}
     print(json.dumps(reply), flush=True)
