@@ -35,23 +35,21 @@ void frontier_chunk_expand(Chunk *chunk, const Explorer *explorer, size_t thread
     }
     PUSH(chunk->ends, (ChunkEnd){(uint32_t)out->edges.count, (uint32_t)chunk->notes.length});
   }
-  store_find_all(&explorer->store, out, 0);
+  RESERVE(chunk->missing, out->edges.count + 1);
+  chunk->missing.count = store_find_all(&explorer->store, out, chunk->missing.items);
 }
 
-static bool add_targets(Explorer *explorer, const Successors *successors, size_t from, size_t to) {
-  Store *const store = &explorer->store;
+static bool add_targets(Explorer *explorer, Chunk *chunk, Missing *missing, size_t end) {
   StateId *const parents = explorer->parents.bytes;
-  for (Edge *edge = successors->edges.items + from; edge < successors->edges.items + to; edge++) {
-    if (edge->target != NO_STATE)
-      continue;
-    const size_t fresh = store->count;
-    edge->target = store_add(store, edge_state(successors, edge), edge->hash);
-    if (edge->target == NO_STATE)
-      return false;
-    if (parents && edge->target == fresh)
-      parents[fresh] = (StateId)explorer->recorded;
-  }
-  return true;
+  const size_t before = explorer->store.count;
+  const bool fits = store_add_missing(&explorer->store, &chunk->successors, missing, end);
+  // One write too many is harmless, and spares a branch on whether any state is new.
+  size_t id = before;
+  if (parents)
+    do
+      parents[id] = (StateId)explorer->recorded;
+    while (++id < explorer->store.count);
+  return fits;
 }
 
 static bool is_over_budget(const Explorer *explorer) {
@@ -65,16 +63,19 @@ Exploration frontier_chunk_record(Chunk *chunk, Explorer *explorer) {
   const Visitor *const visitor = &explorer->visitor;
   const Store *const store = &explorer->store;
   const char *const notes = buffer_span(&chunk->notes).text;
+  Missing missing = {chunk->missing.items, chunk->missing.items + chunk->missing.count};
   ChunkEnd start = {0, 0};
   for (size_t i = 0; i < chunk->ends.count; start = chunk->ends.items[i++]) {
     const ChunkEnd end = chunk->ends.items[i];
     const StateId id = (StateId)explorer->recorded;
     if (store->subsumes && store_is_covered(store, id)) {
+      while (missing.next < missing.end && *missing.next < end.edges)
+        missing.next++;
       explorer->recorded++;
       continue;
     }
     if ((id % 16 == 15 && is_over_budget(explorer)) ||
-        !add_targets(explorer, &chunk->successors, start.edges, end.edges))
+        !add_targets(explorer, chunk, &missing, end.edges))
       return EXPLORE_OUT_OF_MEMORY;
     explorer->recorded++;
     explorer->edge_count += end.edges - start.edges;
@@ -98,6 +99,7 @@ size_t frontier_chunk_bytes(const Chunk *chunk) {
 
 void chunk_release(Chunk *chunk) {
   free(chunk->ends.items);
+  free(chunk->missing.items);
   successors_free(&chunk->successors);
   buffer_free(&chunk->notes);
 }

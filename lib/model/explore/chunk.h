@@ -14,6 +14,7 @@ typedef struct {
   size_t first, count;
   ARRAY(ChunkEnd) ends; // fewer than `count` after trouble
   Successors successors;
+  ARRAY(uint32_t) missing; // edges whose targets were not found
   Buffer notes;
   Expansion trouble; // with the state after the last end
   Error error;

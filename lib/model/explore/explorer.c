@@ -20,13 +20,16 @@ void explorer_free(Explorer *explorer) {
   region_free(&explorer->parents);
 }
 
-static bool add_all(Store *store, const Successors *states) {
-  for (size_t i = 0; i < states->edges.count; i++) {
-    const Packed state = edge_state(states, &states->edges.items[i]);
-    if (store_add(store, state, store_hash(store, state)) == NO_STATE)
-      return false;
+static bool add_all(Store *store, Successors *states) {
+  uint32_t *const all = allocate(states->edges.count + 1, sizeof *all);
+  for (uint32_t i = 0; i < states->edges.count; i++) {
+    all[i] = i;
+    states->edges.items[i].hash = store_hash(store, edge_state(states, &states->edges.items[i]));
   }
-  return true;
+  const bool fits =
+      store_add_missing(store, states, &(Missing){all, all + states->edges.count}, SIZE_MAX);
+  free(all);
+  return fits;
 }
 
 static Exploration start(Explorer *explorer, Error *error) {
@@ -49,6 +52,8 @@ static bool repack(Explorer *explorer, Error *error) {
   enum { AT_ONCE = 256 };
   Space *const space = explorer->space;
   Store *const store = &explorer->store;
+  if (getenv("W"))
+    report("widen %zu w%zu", store->count, space->width);
   if (!space->widen(space, store_state(store, (StateId)explorer->recorded), error))
     return false;
   store_discard_index(store);
@@ -63,7 +68,6 @@ static bool repack(Explorer *explorer, Error *error) {
     states.edges.count = states.words.count = 0;
     for (; id < old.count && states.edges.count < AT_ONCE; id++)
       space->repack(space->self, store_state(&old, (StateId)id), &states);
-    store_find_all(store, &states, 0); // only to bring the slots into the cache
     ok = add_all(store, &states) || FAIL(error, "out of memory while widening the states");
   }
   successors_free(&states);

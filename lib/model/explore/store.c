@@ -1,6 +1,6 @@
 #include "model/explore/store.h"
 
-enum { FIRST_BITS = 10, BATCH = 32 };
+enum { FIRST_BITS = 10, BATCH = 64, BUCKET = 8, AHEAD = 12 };
 enum { STORE_COVERED = 1, STORE_FOLLOWER = 2 };
 
 // Past this many, the largest index would be too full.
@@ -9,6 +9,9 @@ static const size_t MOST_RESERVED = (size_t)1 << 41, SLACK = 1 << 20;
 
 typedef _Atomic(uint32_t) Slot;
 typedef _Atomic(uint8_t) Mark;
+
+// For functions that are called with a constant width, 0 standing for any.
+#define SPECIALISED static inline __attribute__((always_inline))
 
 static inline Slot *slots_of(const StoreIndex *index) { return index->slots.bytes; }
 static inline Slot *alike_of(const Store *store) { return store->alike.bytes; }
@@ -53,7 +56,7 @@ bool store_init(Store *store, const Space *space, size_t memory, Error *error) {
   if (region_reserve(&store->words, room) && open_index(store, FIRST_BITS) &&
       (store->width || region_reserve(&store->starts, count * sizeof(uint64_t))) &&
       (!store->subsumes || (region_reserve(&store->alike, count * sizeof(Slot)) &&
-                             region_reserve(&store->marks, count))))
+                            region_reserve(&store->marks, count))))
     return true;
   return FAIL(error, "cannot reserve %zu MB for states; lower --memory", room >> 20);
 }
@@ -80,21 +83,59 @@ static uint8_t mark_of(const Store *store, StateId id) {
 
 bool store_is_covered(const Store *store, StateId id) { return mark_of(store, id) & STORE_COVERED; }
 
+static inline uint32_t bucket_of(const StoreIndex *index, uint64_t hash) {
+  return (uint32_t)hash & index->mask & ~(uint32_t)(BUCKET - 1);
+}
+
+// A bit for each slot of the bucket that has the tag, and above those, one for each that is empty.
+// Branches here could not be predicted. Other threads take the result as a mere hint, and read the
+// slot again, so the race with the thread that adds is harmless.
+__attribute__((no_sanitize("thread"))) static inline unsigned scan(const StoreIndex *index,
+                                                                   uint32_t bucket, uint32_t tag) {
+  typedef int32_t Lanes __attribute__((vector_size(16), may_alias));
+  const Lanes *const slots = (const Lanes *)((const uint32_t *)index->slots.bytes + bucket);
+  const Lanes low = slots[0], high = slots[1];
+  const int32_t tags = (int32_t)~index->mask, wanted = (int32_t)tag;
+  const Lanes bits = (((low & tags) == wanted) & (Lanes){1, 2, 4, 8}) |
+                     (((high & tags) == wanted) & (Lanes){16, 32, 64, 128}) |
+                     ((low == 0) & (Lanes){256, 512, 1024, 2048}) |
+                     ((high == 0) & (Lanes){4096, 8192, 16384, 32768});
+  uint64_t halves[2];
+  memcpy(halves, &bits, sizeof halves);
+  const uint64_t folded = halves[0] | halves[1];
+  const unsigned all = (unsigned)(folded | folded >> 32);
+  return all & ~(all >> BUCKET);
+}
+
+static inline StateId slot_state(const StoreIndex *index, uint32_t at) {
+  return (atomic_load_explicit(&slots_of(index)[at], memory_order_acquire) & index->mask) - 1;
+}
+
+SPECIALISED Packed stored_key(const Store *store, StateId id, size_t width) {
+  return width ? (Packed){(const uint64_t *)store->words.bytes + id * width, width}
+               : key_of(store, store_state(store, id));
+}
+
+SPECIALISED Packed edge_key(const Store *store, const uint64_t *words, const Edge *edge,
+                            size_t width) {
+  return width ? (Packed){words + edge->start, width}
+               : key_of(store, (Packed){words + edge->start, edge->count});
+}
+
 // The first state with this key; or NO_STATE, and the empty slot where it belongs.
-static inline StateId probe(const Store *store, const StoreIndex *index, Packed key, uint64_t hash,
-                            uint32_t *position) {
-  const uint32_t mask = index->mask, tag = tag_of(index, hash);
-  for (uint32_t at = (uint32_t)hash & mask;; at = (at + 1) & mask) {
-    const uint32_t slot = atomic_load_explicit(&slots_of(index)[at], memory_order_acquire);
-    if (!slot) {
-      *position = at;
+SPECIALISED StateId probe(const Store *store, const StoreIndex *index, Packed key, uint64_t hash,
+                          uint32_t *position, size_t width) {
+  for (uint32_t bucket = bucket_of(index, hash);; bucket = (bucket + BUCKET) & index->mask) {
+    const unsigned bits = scan(index, bucket, tag_of(index, hash));
+    for (unsigned tagged = bits % (1U << BUCKET); tagged; tagged &= tagged - 1) {
+      const StateId id = slot_state(index, bucket + (uint32_t)__builtin_ctz(tagged));
+      if (packed_equal(stored_key(store, id, width), key))
+        return id;
+    }
+    if (bits >> BUCKET) {
+      *position = bucket + (uint32_t)__builtin_ctz(bits >> BUCKET);
       return NO_STATE;
     }
-    if ((slot & ~mask) != tag)
-      continue;
-    const StateId id = (slot & mask) - 1;
-    if (packed_equal(key_of(store, store_state(store, id)), key))
-      return id;
   }
 }
 
@@ -115,68 +156,96 @@ static StateId find_cover(const Store *store, StateId first, Packed state) {
   return id;
 }
 
-static inline void prefetch_state(const Store *store, const StoreIndex *index, uint64_t hash) {
-  const uint32_t slot =
-      atomic_load_explicit(&slots_of(index)[hash & index->mask], memory_order_acquire);
-  if (slot && (slot & ~index->mask) == tag_of(index, hash))
-    __builtin_prefetch(store_state(store, (slot & index->mask) - 1).words);
+// A look-up misses the cache twice, so each step is done for a batch, for the misses to overlap.
+// Only the likeliest slot is tried; state 0 stands in where there is none.
+SPECIALISED void find_batch(const Store *store, const StoreIndex *index, const uint64_t *words,
+                            Edge *restrict edges, size_t count, size_t width) {
+  for (Edge *edge = edges; edge < edges + count; edge++) {
+    edge->hash = hash_words(edge_key(store, words, edge, width));
+    __builtin_prefetch(&slots_of(index)[bucket_of(index, edge->hash)]);
+  }
+  for (Edge *edge = edges; edge < edges + count; edge++) {
+    const uint32_t bucket = bucket_of(index, edge->hash);
+    const unsigned bits = scan(index, bucket, tag_of(index, edge->hash));
+    const StateId id =
+        slot_state(index, bucket + (uint32_t)__builtin_ctz(bits | 1U << (BUCKET - 1)));
+    edge->target = id & (0U - ((bits % (1U << BUCKET) != 0) & (id != NO_STATE)));
+    __builtin_prefetch(stored_key(store, edge->target, width).words);
+  }
+  for (Edge *edge = edges; edge < edges + count; edge++) {
+    const Packed stored = stored_key(store, edge->target, width),
+                 key = edge_key(store, words, edge, width);
+    const bool differs = width ? (stored.words[0] != key.words[0]) |
+                                     (stored.words[width - 1] != key.words[width - 1])
+                               : !packed_equal(stored, key);
+    edge->target |= 0U - differs;
+  }
 }
 
-// A look-up misses the cache twice, so its steps are spread out for the misses to overlap.
-void store_find_all(const Store *store, Successors *successors, size_t first) {
-  const StoreIndex *const index = atomic_load_explicit(&store->index, memory_order_acquire);
-  Edge *const edges = successors->edges.items + first;
-  const size_t count = successors->edges.count - first;
-  for (size_t i = 0; i < count + BATCH; i++) {
-    if (i < count) {
-      edges[i].hash = hash_words(key_of(store, edge_state(successors, &edges[i])));
-      __builtin_prefetch(&slots_of(index)[edges[i].hash & index->mask]);
+static size_t special_width(const Store *store) {
+  return store->width <= 2 && !store->subsumes ? store->width : 0;
+}
+
+size_t store_find_all(const Store *store, Successors *successors, uint32_t *missing) {
+  const StoreIndex index = *atomic_load_explicit(&store->index, memory_order_acquire);
+  const uint64_t *const words = successors->words.items;
+  size_t missed = 0;
+  for (size_t first = 0; first < successors->edges.count; first += BATCH) {
+    Edge *const edges = successors->edges.items + first;
+    const size_t left = successors->edges.count - first, count = left < BATCH ? left : BATCH;
+    if (special_width(store) == 1)
+      find_batch(store, &index, words, edges, count, 1);
+    else if (special_width(store) == 2)
+      find_batch(store, &index, words, edges, count, 2);
+    else
+      find_batch(store, &index, words, edges, count, 0);
+    for (size_t i = 0; store->subsumes && i < count; i++)
+      edges[i].target = find_cover(store, edges[i].target, edge_state(successors, &edges[i]));
+    for (size_t i = 0; i < count; i++) {
+      missing[missed] = (uint32_t)(first + i);
+      missed += edges[i].target == NO_STATE;
     }
-    if (i - BATCH / 2 < count)
-      prefetch_state(store, index, edges[i - BATCH / 2].hash);
-    if (i < BATCH)
-      continue;
-    Edge *const edge = &edges[i - BATCH];
-    const Packed state = edge_state(successors, edge);
-    uint32_t position;
-    edge->target = probe(store, index, key_of(store, state), edge->hash, &position);
-    if (store->subsumes)
-      edge->target = find_cover(store, edge->target, state);
   }
+  return missed;
+}
+
+static inline void fill_slot(const StoreIndex *index, uint32_t at, uint64_t hash, StateId id) {
+  atomic_store_explicit(&slots_of(index)[at], tag_of(index, hash) | (id + 1), memory_order_release);
 }
 
 static void reindex(const Store *store, const StoreIndex *index, size_t first, size_t count) {
   uint64_t hashes[BATCH];
   for (size_t i = 0; i < count; i++) {
-    hashes[i] = hash_words(key_of(store, store_state(store, (StateId)(first + i))));
-    __builtin_prefetch(&slots_of(index)[hashes[i] & index->mask], 1);
+    hashes[i] = hash_words(stored_key(store, (StateId)(first + i), special_width(store)));
+    __builtin_prefetch(&slots_of(index)[bucket_of(index, hashes[i])], 1);
   }
   for (size_t i = 0; i < count; i++) {
-    const StateId id = (StateId)(first + i);
-    if (mark_of(store, id) & STORE_FOLLOWER)
+    if (mark_of(store, (StateId)(first + i)) & STORE_FOLLOWER)
       continue;
-    uint32_t at = (uint32_t)hashes[i] & index->mask;
-    while (atomic_load_explicit(&slots_of(index)[at], memory_order_relaxed))
-      at = (at + 1) & index->mask;
-    atomic_store_explicit(&slots_of(index)[at], tag_of(index, hashes[i]) | (id + 1),
-                          memory_order_relaxed);
+    uint32_t bucket = bucket_of(index, hashes[i]);
+    unsigned empty;
+    while (!(empty = scan(index, bucket, 0) >> BUCKET))
+      bucket = (bucket + BUCKET) & index->mask;
+    fill_slot(index, bucket + (uint32_t)__builtin_ctz(empty), hashes[i], (StateId)(first + i));
   }
 }
 
 // The old index is emptied first, to keep the peak low. Threads that still read it miss, and a miss
-// is always checked again by the thread that adds.
+// is always checked again by the thread that adds. Small indexes grow fourfold, to save work.
 static bool grow_index(Store *store) {
-  if (!open_index(store, store->bits + 1))
+  const unsigned bits =
+      store->bits + (store->bits < 22 && store->words.size >> store->bits >= 256 ? 2 : 1);
+  if (!open_index(store, bits))
     return false;
   store_discard_index(store);
-  const StoreIndex *const index = &store->indexes[++store->bits];
+  const StoreIndex *const index = &store->indexes[store->bits = bits];
   for (size_t first = 0; first < store->count; first += BATCH)
     reindex(store, index, first, store->count - first < BATCH ? store->count - first : BATCH);
   atomic_store_explicit(&store->index, index, memory_order_release);
   return true;
 }
 
-static inline StateId append(Store *store, Packed state) {
+SPECIALISED StateId append(Store *store, Packed state) {
   const size_t end = store->word_count + state.count;
   if (store->count == store->most_count || end * sizeof(uint64_t) > store->words.size)
     return NO_STATE;
@@ -217,17 +286,44 @@ static StateId add_alike(Store *store, StateId first, Packed state) {
   return id;
 }
 
-StateId store_add(Store *store, Packed state, uint64_t hash) {
-  if (store->count * 10 > (size_t)7 << store->bits && !grow_index(store))
+SPECIALISED StateId add(Store *store, Packed state, uint64_t hash, size_t width) {
+  if (store->count * 4 > (size_t)3 << store->bits && !grow_index(store))
     return NO_STATE;
   const StoreIndex *const index = &store->indexes[store->bits];
   uint32_t position = 0;
-  const StateId found = probe(store, index, key_of(store, state), hash, &position);
+  const StateId found =
+      probe(store, index, width ? state : key_of(store, state), hash, &position, width);
   if (found != NO_STATE)
-    return store->subsumes ? add_alike(store, found, state) : found;
+    return !width && store->subsumes ? add_alike(store, found, state) : found;
   const StateId id = append(store, state);
   if (id != NO_STATE)
-    atomic_store_explicit(&slots_of(index)[position], tag_of(index, hash) | (id + 1),
-                          memory_order_release);
+    fill_slot(index, position, hash, id);
   return id;
+}
+
+StateId store_add(Store *store, Packed state, uint64_t hash) { return add(store, state, hash, 0); }
+
+SPECIALISED bool add_missing(Store *store, Successors *successors, Missing *missing, size_t end,
+                             size_t width) {
+  Edge *const edges = successors->edges.items;
+  const uint32_t *next = missing->next;
+  for (; next < missing->end && *next < end; next++) {
+    if (missing->end - next > AHEAD) {
+      const StoreIndex *const index = &store->indexes[store->bits];
+      __builtin_prefetch(&slots_of(index)[bucket_of(index, edges[next[AHEAD]].hash)], 1);
+    }
+    Edge *const edge = &edges[*next];
+    const Packed state = {successors->words.items + edge->start, width ? width : edge->count};
+    edge->target = add(store, state, edge->hash, width);
+    if (edge->target == NO_STATE)
+      return false;
+  }
+  missing->next = next;
+  return true;
+}
+
+bool store_add_missing(Store *store, Successors *successors, Missing *missing, size_t end) {
+  return special_width(store) == 1   ? add_missing(store, successors, missing, end, 1)
+         : special_width(store) == 2 ? add_missing(store, successors, missing, end, 2)
+                                     : add_missing(store, successors, missing, end, 0);
 }

@@ -10,7 +10,8 @@
 
 enum { STORE_MOST_BITS = 32 };
 
-// Open addressing. A slot holds a state's number plus 1 under `mask`, and hash bits above it.
+// Open addressing, in buckets. A slot holds a state's number plus 1 under `mask`, and hash bits
+// above it.
 typedef struct {
   Region slots;
   uint32_t mask;
@@ -20,8 +21,8 @@ typedef struct {
   const Space *space;
   size_t width;
   bool subsumes;
-  Region words, starts;    // `starts` only if the width varies
-  Region alike, marks;     // with subsumption: the next state with this key, and STORE_ marks
+  Region words, starts; // `starts` only if the width varies
+  Region alike, marks;  // with subsumption: the next state with this key, and STORE_ marks
   StoreIndex indexes[STORE_MOST_BITS + 1];
   _Atomic(const StoreIndex *) index;
 
@@ -43,9 +44,17 @@ static inline Packed store_state(const Store *store, StateId id) {
   return (Packed){words + starts[id], starts[id + 1] - starts[id]};
 }
 
-// Hashes the edges from `first` on, and sets the targets that are stored already. While another
-// thread adds, it may miss some.
-void store_find_all(const Store *store, Successors *successors, size_t first);
+// Hashes the edges, and sets most of the targets that are stored already. It lists the other edges
+// in `missing`, which needs room for all, and returns their count. The store must not be empty.
+size_t store_find_all(const Store *store, Successors *successors, uint32_t *missing);
+
+// What is left of that list.
+typedef struct {
+  const uint32_t *next, *end;
+} Missing;
+
+// Adds the targets of the missing edges before the edge `end`. False when the store is full.
+bool store_add_missing(Store *store, Successors *successors, Missing *missing, size_t end);
 
 // The number of an equal or covering state, new if it equals the count before the call. NO_STATE
 // when the store is full.

@@ -42,7 +42,7 @@ static inline uint32_t class_timer_of(const Classes *classes, RoyAction action) 
                                           : (uint32_t)action;
 }
 
-// Lists the timers that run, in order. The list needs room for all of them and one more.
+// Lists the timers that run, in order. The list needs room for all, and LAYOUT_OVERRUN more.
 size_t class_timers(const Classes *classes, const uint64_t *words, uint32_t *list);
 
 // Sets the functions of the space that look at matrices.

@@ -128,10 +128,13 @@ static void arrange(Layout *layout) {
   list_fields(layout, &fields, owners);
   fill_words(layout, &fields);
   layout->bits = allocate(64 * layout->words, sizeof(FieldBit));
+  layout->tops = allocate(layout->words, sizeof(uint64_t));
   for (uint32_t i = 0, first = 0; i < fields.count; first += fields.items[i++].size) {
     Field *const field = &fields.items[i];
     field->first = first;
     shifts[i] = i && field[-1].word == field->word ? shifts[i - 1] + field[-1].width : 0;
+    layout->tops[field->word] |= (bits_mask(field->width) ^ bits_mask(field->width) >> 1)
+                                 << shifts[i];
     for (uint32_t bit = 0; bit < field->width; bit++)
       layout->bits[64 * field->word + shifts[i] + bit] =
           (FieldBit){bits_mask(field->width) << shifts[i], shifts[i], first, field->shared};
@@ -167,6 +170,7 @@ Layout layout_new(const Net *net) {
 void layout_free(Layout *layout) {
   free(layout->seats);
   free(layout->bits);
+  free(layout->tops);
   free(layout->members);
   free(layout->groups);
   free(layout->widths);

@@ -9,6 +9,9 @@
 #include "model/explore/bits.h"
 #include "model/net/net.h"
 
+// Spare entries that a list of transitions needs at its end.
+enum { LAYOUT_OVERRUN = 8 };
+
 // Where a place's tokens are.
 typedef struct {
   uint32_t word, shift, width;
@@ -43,6 +46,7 @@ typedef struct {
   size_t words;
   Seat *seats;
   FieldBit *bits;
+  uint64_t *tops;    // for each word, the top bit of each field
   uint32_t *members; // places, field by field
 
   // The guess.
@@ -51,6 +55,7 @@ typedef struct {
   unsigned widenings;
 
   Rule *rules;
+  bool simple; // one word and no inhibitors, so each transition is just its one word rule
   ARRAY(WordRule) word_rules;
 
   // A transition is looked at only when one chosen input is marked. The last list is always tried.
@@ -81,28 +86,29 @@ static inline int64_t layout_tokens(const Layout *layout, const uint64_t *markin
 // The place that a field's value, which is not 0, puts tokens in.
 static inline uint32_t layout_marked_place(const Layout *layout, const FieldBit *bit,
                                            uint64_t word) {
-  return layout->members[bit->first + (bit->shared ? ((word & bit->mask) >> bit->shift) - 1 : 0)];
+  return layout->members[bit->first + bit->shared * (((word & bit->mask) >> bit->shift) - 1)];
 }
 
 bool layout_inhibits(const Layout *layout, const uint64_t *marking, uint32_t transition);
 bool layout_preempts(const Layout *layout, const uint64_t *marking, uint32_t transition);
 
+static inline uint64_t layout_lacking(const WordRule *step, uint64_t word) {
+  return ((word ^ step->need ^ (word - step->need)) & step->borders) |
+         ((word & step->shared) ^ step->marked);
+}
+
 static inline bool layout_enables(const Layout *layout, const uint64_t *marking, uint32_t index) {
   const Rule rule = layout->rules[index];
   uint64_t lacking = 0;
-  for (uint32_t i = rule.first; i < rule.end; i++) {
-    const WordRule *const step = &layout->word_rules.items[i];
-    const uint64_t word = marking[step->word];
-    lacking |= ((word ^ step->need ^ (word - step->need)) & step->borders) |
-               ((word & step->shared) ^ step->marked);
-  }
+  for (uint32_t i = rule.first; i < rule.end; i++)
+    lacking |=
+        layout_lacking(&layout->word_rules.items[i], marking[layout->word_rules.items[i].word]);
   if (rule.inhibited)
     return !lacking && !layout_inhibits(layout, marking, index);
   return !lacking;
 }
 
-// Lists the enabled transitions, whatever the priorities. The list needs room for one more than
-// all.
+// Lists the enabled transitions, whatever the priorities.
 size_t layout_enabled(const Layout *layout, const uint64_t *marking, uint32_t *list);
 
 // The two halves of a firing, in place. The second is false if the result does not fit.

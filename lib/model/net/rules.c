@@ -72,9 +72,11 @@ void layout_compile(Layout *layout) {
   const size_t count = net->transitions.count;
   uint32_t *const starts = layout->trigger_starts = allocate(net->places.count + 3, sizeof *starts);
   layout->rules = allocate(count + 1, sizeof(Rule));
-  layout->triggered = allocate(count + 1, sizeof(uint32_t));
+  layout->triggered = allocate(count + LAYOUT_OVERRUN, sizeof(uint32_t));
+  layout->simple = layout->words == 1;
   for (uint32_t i = 0; i < count; i++) {
     compile_transition(layout, i);
+    layout->simple &= !layout->rules[i].inhibited;
     starts[choose_trigger(net, &net->transitions.items[i]) + 2]++;
   }
   for (size_t place = 0; place <= net->places.count; place++)
@@ -100,26 +102,54 @@ bool layout_preempts(const Layout *layout, const uint64_t *marking, uint32_t ind
   return false;
 }
 
-// Without a branch on the outcome, which no processor can predict.
-static inline size_t try_triggered(const Layout *layout, const uint64_t *marking, size_t trigger,
-                                   uint32_t *restrict list, size_t count) {
-  const uint32_t end = layout->trigger_starts[trigger + 1];
-  for (uint32_t i = layout->trigger_starts[trigger]; i < end; i++) {
-    list[count] = layout->triggered[i];
-    count += layout_enables(layout, marking, layout->triggered[i]);
+// Copies a few entries too many, since a branch on each list's length could not be predicted.
+static inline size_t add_triggered(const Layout *layout, size_t trigger, uint32_t *restrict list,
+                                   size_t count) {
+  const uint32_t first = layout->trigger_starts[trigger];
+  const size_t length = layout->trigger_starts[trigger + 1] - first;
+  size_t done = 0;
+  do
+    memcpy(list + count + done, layout->triggered + first + done, LAYOUT_OVERRUN * sizeof *list);
+  while ((done += LAYOUT_OVERRUN) < length);
+  return count + length;
+}
+
+// The top bit of each field that is not 0.
+static inline uint64_t nonzero_fields(uint64_t word, uint64_t tops) {
+  return (((word & ~tops) + ~tops) | word) & tops;
+}
+
+static size_t list_candidates(const Layout *layout, const uint64_t *marking, uint32_t *list) {
+  size_t count = add_triggered(layout, layout->net->places.count, list, 0);
+  for (size_t word = 0; word < layout->words; word++) {
+    const FieldBit *const bits = &layout->bits[64 * word];
+    for (uint64_t marked = nonzero_fields(marking[word], layout->tops[word]); marked;
+         marked &= marked - 1) {
+      const FieldBit *const bit = &bits[__builtin_ctzll(marked)];
+      count = add_triggered(layout, layout_marked_place(layout, bit, marking[word]), list, count);
+    }
   }
   return count;
 }
 
 size_t layout_enabled(const Layout *layout, const uint64_t *marking, uint32_t *list) {
-  size_t count = try_triggered(layout, marking, layout->net->places.count, list, 0);
-  if (layout->net->transitions.count <= FEW_TRANSITIONS)
-    return count;
-  for (size_t word = 0; word < layout->words; word++)
-    for (uint64_t left = marking[word]; left;) {
-      const FieldBit *const bit = &layout->bits[64 * word + (size_t)__builtin_ctzll(left)];
-      count = try_triggered(layout, marking, layout_marked_place(layout, bit, left), list, count);
-      left &= ~bit->mask;
+  const bool few = layout->net->transitions.count <= FEW_TRANSITIONS;
+  const size_t total =
+      few ? layout->net->transitions.count : list_candidates(layout, marking, list);
+  const uint32_t *const candidates = few ? layout->triggered : list;
+  size_t count = 0;
+  if (layout->simple) {
+    const WordRule *const steps = layout->word_rules.items;
+    const uint64_t word = marking[0];
+    for (size_t i = 0; i < total; i++) {
+      list[count] = candidates[i];
+      count += !layout_lacking(&steps[list[count]], word);
     }
+    return count;
+  }
+  for (size_t i = 0; i < total; i++) {
+    list[count] = candidates[i];
+    count += layout_enables(layout, marking, list[count]);
+  }
   return count;
 }
