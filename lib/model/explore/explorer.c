@@ -46,15 +46,28 @@ static Exploration start(Explorer *explorer, Error *error) {
   return end;
 }
 
-// States keep their numbers, since they arrive in the new store in the same order. The new packing
-// may pass the budget for a moment, as every state that was found must stay readable.
+static bool widen(Explorer *explorer, Error *error) {
+  const Store *const store = &explorer->store;
+  const Packed cramped = store_state(store, (StateId)explorer->recorded);
+  uint64_t *const used = allocate(cramped.count, sizeof *used);
+  for (size_t id = 0; id < store->count; id++) {
+    const Packed state = store_state(store, (StateId)id);
+    for (size_t i = 0; i < state.count && i < cramped.count; i++)
+      used[i] |= state.words[i];
+  }
+  const bool ok = explorer->space->widen(explorer->space, cramped, used, error);
+  free(used);
+  return ok;
+}
+
+// States keep their numbers, since they arrive in the new store in the same order. The old store
+// shrinks as the new one grows, which may pass the budget, since no state must be lost.
 static bool repack(Explorer *explorer, Error *error) {
   enum { AT_ONCE = 256 };
   Space *const space = explorer->space;
   Store *const store = &explorer->store;
-  if (getenv("W"))
     report("widen %zu w%zu", store->count, space->width);
-  if (!space->widen(space, store_state(store, (StateId)explorer->recorded), error))
+  if (!widen(explorer, error))
     return false;
   store_discard_index(store);
   Store old;
@@ -64,10 +77,16 @@ static bool repack(Explorer *explorer, Error *error) {
                        needed > explorer->budget.memory ? needed : explorer->budget.memory, error);
   store->most_count = store->most_count < old.most_count ? store->most_count : old.most_count;
   Successors states = {0};
+  size_t discarded = 0;
   for (size_t id = 0; ok && id < old.count;) {
     states.edges.count = states.words.count = 0;
     for (; id < old.count && states.edges.count < AT_ONCE; id++)
       space->repack(space->self, store_state(&old, (StateId)id), &states);
+    region_discard_front(
+        &old.words,
+        (size_t)(store_state(&old, (StateId)id - 1).words - (const uint64_t *)old.words.bytes) *
+            sizeof(uint64_t),
+        &discarded);
     ok = add_all(store, &states) || FAIL(error, "out of memory while widening the states");
   }
   successors_free(&states);

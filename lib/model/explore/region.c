@@ -21,6 +21,13 @@ void region_discard(Region *region) {
     madvise(region->bytes, region->size, MADV_DONTNEED);
 }
 
+void region_discard_front(Region *region, size_t end, size_t *done) {
+  end -= end % HUGE_PAGE;
+  if (end > *done)
+    madvise((char *)region->bytes + *done, end - *done, MADV_DONTNEED);
+  *done = end;
+}
+
 void region_free(Region *region) {
   if (region->bytes)
     munmap(region->bytes, region->size);

@@ -16,6 +16,9 @@ bool region_reserve(Region *region, size_t size);
 // Gives the memory back. The region stays readable, as zeros.
 void region_discard(Region *region);
 
+// The same for the bytes before `end`, in whole large pages. *done is how far that has come.
+void region_discard_front(Region *region, size_t end, size_t *done);
+
 void region_free(Region *region);
 
 #endif

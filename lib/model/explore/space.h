@@ -107,7 +107,8 @@ struct Space {
 
   // For spaces that guess their packing. No worker exists during these. `widen` makes room for the
   // state's successors and updates `width`; `repack` then turns each old state into a new one.
-  bool (*widen)(Space *space, Packed cramped, Error *error);
+  // `used` has each bit that is set in any state so far, for as many words as the cramped one has.
+  bool (*widen)(Space *space, Packed cramped, const uint64_t *used, Error *error);
   void (*repack)(const void *self, Packed old, Successors *out);
 
   // Turns a path into a concrete run, one row for each of its states. Without it, the rows are the

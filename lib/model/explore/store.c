@@ -245,6 +245,10 @@ static bool grow_index(Store *store) {
   return true;
 }
 
+static inline StateId keep_sparse(Store *store, StateId added) {
+  return store->count * 4 <= (size_t)3 << store->bits || grow_index(store) ? added : NO_STATE;
+}
+
 SPECIALISED StateId append(Store *store, Packed state) {
   const size_t end = store->word_count + state.count;
   if (store->count == store->most_count || end * sizeof(uint64_t) > store->words.size)
@@ -283,12 +287,10 @@ static StateId add_alike(Store *store, StateId first, Packed state) {
   atomic_store_explicit(&marks_of(store)[id], STORE_FOLLOWER, memory_order_relaxed);
   link_alike(store, id, next_alike(store, first));
   link_alike(store, first, id);
-  return id;
+  return keep_sparse(store, id);
 }
 
 SPECIALISED StateId add(Store *store, Packed state, uint64_t hash, size_t width) {
-  if (store->count * 4 > (size_t)3 << store->bits && !grow_index(store))
-    return NO_STATE;
   const StoreIndex *const index = &store->indexes[store->bits];
   uint32_t position = 0;
   const StateId found =
@@ -296,9 +298,17 @@ SPECIALISED StateId add(Store *store, Packed state, uint64_t hash, size_t width)
   if (found != NO_STATE)
     return !width && store->subsumes ? add_alike(store, found, state) : found;
   const StateId id = append(store, state);
-  if (id != NO_STATE)
-    fill_slot(index, position, hash, id);
-  return id;
+  if (id == NO_STATE)
+    return NO_STATE;
+  fill_slot(index, position, hash, id);
+  return keep_sparse(store, id);
+}
+
+StateId store_find(const Store *store, Packed state) {
+  uint32_t position;
+  const StateId first = probe(store, &store->indexes[store->bits], key_of(store, state),
+                              store_hash(store, state), &position, 0);
+  return store->subsumes ? find_cover(store, first, state) : first;
 }
 
 StateId store_add(Store *store, Packed state, uint64_t hash) { return add(store, state, hash, 0); }

@@ -48,6 +48,9 @@ static inline Packed store_state(const Store *store, StateId id) {
 // in `missing`, which needs room for all, and returns their count. The store must not be empty.
 size_t store_find_all(const Store *store, Successors *successors, uint32_t *missing);
 
+// The number of an equal or covering state, or NO_STATE. Only while no thread adds.
+StateId store_find(const Store *store, Packed state);
+
 // What is left of that list.
 typedef struct {
   const uint32_t *next, *end;

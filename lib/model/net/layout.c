@@ -220,8 +220,8 @@ static bool make_room(const Layout *old, const uint64_t *marking, uint32_t index
   return true;
 }
 
-// What the old states hold must still fit, although the spare bits may go to other places now.
-bool layout_widen(const Layout *old, const uint64_t *marking, Layout *wider, Error *error) {
+bool layout_widen(const Layout *old, const uint64_t *marking, const uint64_t *used, Layout *wider,
+                  Error *error) {
   const Net *const net = old->net;
   *wider = layout_blank(net);
   wider->widenings = old->widenings + 1;
@@ -234,7 +234,10 @@ bool layout_widen(const Layout *old, const uint64_t *marking, Layout *wider, Err
   for (uint32_t i = 0; i < net->places.count; i++) {
     const uint32_t group = old->groups[i];
     wider->groups[i] = group == ROY_NONE || broken[group] || floor ? ROY_NONE : group;
-    raise_width(&wider->widths[i], old->seats[i].code ? 1 : old->seats[i].width);
+    const unsigned filled =
+        old->seats[i].code ? 1 : bits_for((uint64_t)layout_tokens(old, used, i));
+    raise_width(&wider->widths[i], filled > 1 ? filled + 1 : 1);
+    raise_width(&wider->widths[i], old->widths[i]);
     raise_width(&wider->widths[i], floor);
   }
   free(broken);

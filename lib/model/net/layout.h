@@ -65,8 +65,10 @@ typedef struct {
 Layout layout_new(const Net *net);
 void layout_free(Layout *layout);
 
-// A layout in which every successor of the marking fits too. The old one stays valid.
-bool layout_widen(const Layout *old, const uint64_t *marking, Layout *wider, Error *error);
+// A layout in which every successor of the marking fits, and so does every marking whose bits
+// are among those `used`. The old one stays valid.
+bool layout_widen(const Layout *old, const uint64_t *marking, const uint64_t *used, Layout *wider,
+                  Error *error);
 
 // Fills `rules` and the triggers.
 void layout_compile(Layout *layout);

@@ -90,11 +90,11 @@ static RoyState *view(void *pointer, Packed state) {
   return &worker->seen;
 }
 
-static bool widen(Space *space, Packed cramped, Error *error) {
+static bool widen(Space *space, Packed cramped, const uint64_t *used, Error *error) {
   Markings *const markings = space->self;
   layout_free(&markings->old);
   markings->old = markings->layout;
-  const bool ok = layout_widen(&markings->old, cramped.words, &markings->layout, error);
+  const bool ok = layout_widen(&markings->old, cramped.words, used, &markings->layout, error);
   *(markings->timed ? &space->key_width : &space->width) = markings->layout.words;
   return ok;
 }

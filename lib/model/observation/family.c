@@ -38,7 +38,8 @@ static bool initial(void *pointer, Successors *out, Error *error) {
   const Beliefs *const beliefs = ((Worker *)pointer)->beliefs;
   Successors inner = {0};
   const bool ok = beliefs->space.initial(((Worker *)pointer)->inner, &inner, error);
-  store_find_all(&beliefs->explorer.store, &inner, 0);
+  for (Edge *edge = inner.edges.items; edge < inner.edges.items + inner.edges.count; edge++)
+    edge->target = store_find(&beliefs->explorer.store, edge_state(&inner, edge));
   for (size_t i = 0; ok && i < inner.edges.count; i++) {
     const Edge edge = inner.edges.items[i];
     *successors_add(out, 1, edge.action, edge.choice, edge.weight) =
