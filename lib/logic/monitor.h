@@ -61,7 +61,7 @@ Verdict monitor_finish(Monitor *monitor, Ending ending);
 // Takes up to TERM_MOST_ROWS. Each has `width` reals, side by side in `reals`. In signal mode the
 // times must be within SIGNAL_SPAN of the first. The verdict may lag behind the rows until
 // monitor_settle.
-#define SIGNAL_SPAN (TIME_UNIT * (TIME_UNIT / 10))
+#define SIGNAL_SPAN (TIME_UNIT * 100000000000000000)
 void monitor_add(Monitor *monitor, const Time *times, const double *reals, size_t width,
                  size_t count);
 
