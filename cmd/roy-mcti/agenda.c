@@ -33,4 +33,5 @@ void agenda_clear(Agenda *agenda) {
 void agenda_free(Agenda *agenda) {
   for (size_t bucket = 0; bucket < AGENDA_BUCKETS; bucket++)
     free(agenda->buckets[bucket].items);
+  *agenda = (Agenda){0};
 }

@@ -9,6 +9,7 @@
 typedef struct {
   Date date;
   uint32_t join;
+  uint32_t bridge; // see loops.c; 0 for none
 } Arrival;
 
 enum { AGENDA_BUCKETS = 64 };

@@ -3,14 +3,29 @@
 #include "roy-mcti/agenda.h"
 #include "roy-mcti/simplify.h"
 
+// An arc inside the component.
+typedef struct {
+  uint32_t place, ticks, bridge;
+} Link;
+
+// A link between joins with different periods. The first one drops a date that is a lap after
+// another, which the second still needs, so the bridge repeats each date by that lap.
+typedef struct {
+  uint32_t lap;
+  bool *crossed; // by remainder at the far end
+} Bridge;
+
 typedef struct {
   Component component;
   Agenda agenda;
   uint32_t *distances; // by place; 0 between searches
   ARRAY(uint32_t) reached;
 
-  uint32_t *periods; // by place: the length of a loop, in whose terms its dates are kept
-  Residues *entries; // by place: arrivals from outside; period 0 when there are none
+  uint32_t *periods;   // by place: the length of a loop, in whose terms its dates are kept
+  Residues *earliest;  // by place; the tables belong to the joins' dates
+  size_t *first_link;  // by place, and one more for the end
+  ARRAY(Link) links;
+  ARRAY(Bridge) bridges; // numbered from 1
 } Solver;
 
 static bool stays_inside(const Component *component, const Reach *arc) {
@@ -61,79 +76,107 @@ static void choose_periods(Solver *solver, const Dates *dates) {
           agreed ? shared : shortest_loop(solver, component->members[place], UINT32_MAX);
 }
 
-// Adds a set that is known to be closed under the table's period.
-static void fold_into(Residues *table, const Residues *set) {
-  const Residues around = residues_around(set, table->period);
-  residues_merge(table, &around, 0);
-  free(around.first);
-}
-
-static Residues take_entry(Dates *arrivals, uint32_t period) {
-  if (dates_size(arrivals) == 0)
-    return (Residues){0};
-  Residues entry = residues_empty(period);
-  for (size_t i = 0; i < arrivals->singles.count; i++)
-    residues_add(&entry, arrivals->singles.items[i]);
-  for (size_t i = 0; i < arrivals->tables.count; i++)
-    fold_into(&entry, &arrivals->tables.items[i]);
-  dates_free(arrivals);
-  return entry;
-}
-
-static void spread_arrivals(Solver *solver, const Residues *earliest) {
+static void link_joins(Solver *solver) {
   const Component *const component = &solver->component;
-  for (Arrival at; agenda_take(&solver->agenda, &at);) {
-    if (*residues_slot(&earliest[component->place_of[at.join]], at.date) < at.date)
-      continue;
-    EACH_ARC(arc, component->skeleton, at.join) {
+  for (uint32_t from = 0; from < component->count; from++) {
+    EACH_ARC(arc, component->skeleton, component->members[from]) {
       if (!stays_inside(component, arc))
         continue;
-      const Arrival next = {at.date + arc->ticks, arc->join};
-      Date *const slot = residues_slot(&earliest[component->place_of[next.join]], next.date);
-      if (next.date < *slot) {
-        *slot = next.date;
-        agenda_add(&solver->agenda, next);
-      }
+      const uint32_t to = component->place_of[arc->join];
+      const bool is_bridge = solver->periods[from] % solver->periods[to] != 0;
+      if (is_bridge)
+        PUSH(solver->bridges, (Bridge){solver->periods[from]});
+      PUSH(solver->links, (Link){to, arc->ticks, is_bridge ? (uint32_t)solver->bridges.count : 0});
     }
+    solver->first_link[from + 1] = solver->links.count;
   }
 }
 
-// Follows the runs that enter by joins with this period, and uses those entries up.
-static void solve_period(Solver *solver, uint32_t period, Dates *dates) {
-  const Component *const component = &solver->component;
-  Residues *const earliest = allocate(component->count, sizeof *earliest);
-  agenda_clear(&solver->agenda);
-  for (uint32_t place = 0; place < component->count; place++) {
-    if (solver->entries[place].period != period) {
-      earliest[place] = residues_empty(period);
-      continue;
-    }
-    earliest[place] = solver->entries[place];
-    solver->entries[place] = (Residues){0};
-    for (uint32_t i = 0; i < period; i++)
-      if (earliest[place].first[i] != NEVER)
-        agenda_add(&solver->agenda, (Arrival){earliest[place].first[i], component->members[place]});
+// In words. A bridge takes a byte for each remainder.
+static size_t room_needed(const Solver *solver) {
+  size_t words = 0;
+  for (uint32_t place = 0; place < solver->component.count; place++)
+    words += solver->periods[place];
+  for (size_t i = 0; i < solver->links.count; i++)
+    if (solver->links.items[i].bridge)
+      words += solver->periods[solver->links.items[i].place] / sizeof(Date);
+  return words;
+}
+
+// In this search an arrival's `join` is a place.
+static void reach(Solver *solver, uint32_t place, Date date) {
+  Date *const slot = residues_slot(&solver->earliest[place], date);
+  if (date >= *slot)
+    return;
+  *slot = date;
+  agenda_add(&solver->agenda, (Arrival){date, place});
+}
+
+// Replaces a join's arrivals from outside with one table, and starts the search from them.
+static void enter(Solver *solver, uint32_t place, Dates *dates) {
+  const uint32_t period = solver->periods[place];
+  Dates outside = *dates;
+  *dates = (Dates){0};
+  solver->earliest[place] = *dates_table(dates, period);
+  for (size_t i = 0; i < outside.singles.count; i++)
+    reach(solver, place, outside.singles.items[i]);
+  for (size_t i = 0; i < outside.tables.count; i++) {
+    const Residues around = residues_around(&outside.tables.items[i], period);
+    for (uint32_t remainder = 0; remainder < period; remainder++)
+      reach(solver, place, around.first[remainder]);
+    free(around.first);
   }
-  spread_arrivals(solver, earliest);
-  for (uint32_t place = 0; place < component->count; place++) {
-    fold_into(dates_table(&dates[component->members[place]], solver->periods[place]),
-              &earliest[place]);
-    free(earliest[place].first);
+  dates_free(&outside);
+}
+
+static bool *crossing_of(Solver *solver, Arrival at) {
+  Bridge *const bridge = &solver->bridges.items[at.bridge - 1];
+  const uint32_t period = solver->periods[at.join];
+  if (!bridge->crossed)
+    bridge->crossed = allocate(period, sizeof *bridge->crossed);
+  return &bridge->crossed[(uint64_t)at.date % period];
+}
+
+static void approach(Solver *solver, Arrival at) {
+  if (!*crossing_of(solver, at))
+    agenda_add(&solver->agenda, at);
+}
+
+static void leave(Solver *solver, uint32_t place, Date date) {
+  for (size_t i = solver->first_link[place]; i < solver->first_link[place + 1]; i++) {
+    const Link link = solver->links.items[i];
+    if (link.bridge)
+      approach(solver, (Arrival){date + link.ticks, link.place, link.bridge});
+    else
+      reach(solver, link.place, date + link.ticks);
   }
-  free(earliest);
+}
+
+static void cross(Solver *solver, Arrival at) {
+  bool *const crossed = crossing_of(solver, at);
+  if (*crossed)
+    return;
+  *crossed = true;
+  reach(solver, at.join, at.date);
+  at.date += solver->bridges.items[at.bridge - 1].lap;
+  approach(solver, at);
 }
 
 static void solve(Solver *solver, Dates *dates) {
   const Component *const component = &solver->component;
   uint32_t girth = UINT32_MAX;
-  for (uint32_t place = 0; place < component->count; place++) {
-    const uint32_t join = component->members[place];
-    solver->entries[place] = take_entry(&dates[join], solver->periods[place]);
-    girth = shortest_loop(solver, join, girth);
-  }
   for (uint32_t place = 0; place < component->count; place++)
-    if (solver->entries[place].period)
-      solve_period(solver, solver->entries[place].period, dates);
+    girth = shortest_loop(solver, component->members[place], girth);
+  agenda_clear(&solver->agenda);
+  for (uint32_t place = 0; place < component->count; place++)
+    enter(solver, place, &dates[component->members[place]]);
+  for (Arrival at; agenda_take(&solver->agenda, &at);) {
+    if (at.bridge)
+      cross(solver, at);
+    else if (*residues_slot(&solver->earliest[at.join], at.date) == at.date)
+      leave(solver, at.join, at.date);
+  }
+  agenda_free(&solver->agenda);
   for (uint32_t place = 0; place < component->count; place++)
     dates_simplify(&dates[component->members[place]], girth);
 }
@@ -141,18 +184,22 @@ static void solve(Solver *solver, Dates *dates) {
 bool loops_solve(const Component *component, Dates *dates, size_t room) {
   Solver solver = {*component, .distances = allocate(component->count, sizeof *solver.distances),
                    .periods = allocate(component->count, sizeof *solver.periods),
-                   .entries = allocate(component->count, sizeof *solver.entries)};
+                   .earliest = allocate(component->count, sizeof *solver.earliest),
+                   .first_link = allocate(component->count + 1, sizeof *solver.first_link)};
   choose_periods(&solver, dates);
-  size_t longest = 0;
-  for (uint32_t place = 0; place < component->count; place++)
-    longest = solver.periods[place] > longest ? solver.periods[place] : longest;
-  const bool fits = longest * component->count <= room;
+  link_joins(&solver);
+  const bool fits = room_needed(&solver) <= room;
   if (fits)
     solve(&solver, dates);
   agenda_free(&solver.agenda);
+  for (size_t i = 0; i < solver.bridges.count; i++)
+    free(solver.bridges.items[i].crossed);
+  free(solver.bridges.items);
+  free(solver.links.items);
+  free(solver.first_link);
   free(solver.distances);
   free(solver.reached.items);
   free(solver.periods);
-  free(solver.entries);
+  free(solver.earliest);
   return fits;
 }

@@ -81,33 +81,79 @@ Residues residues_within(const Residues *set, uint32_t period) {
   return within;
 }
 
-// Follows one progression through one lap of the remainders of `b`.
-static Date meet_progression(Date first, uint32_t period, const Residues *b, Date delay, Date lap,
-                             Date limit) {
-  const uint32_t step = period % b->period;
-  uint32_t remainder = remainder_of(first - delay, b->period);
-  for (Date date = first; date < limit && date < first + lap; date += period) {
-    if (b->first[remainder] != NEVER) {
-      const Date wait = b->first[remainder] + delay - date;
-      const Date met = wait <= 0 ? date : date + (wait + lap - 1) / lap * lap;
-      limit = met < limit ? met : limit;
-    }
-    remainder = advance(remainder, step, b->period);
+// A progression of `a` walks an orbit of the remainders of `b`, and meets the first that has begun
+// by then. `due` is when one begins, less the time that it takes to walk to its position.
+typedef struct {
+  Date position, due;
+} Chance;
+
+typedef struct {
+  const Residues *a, *b;
+  Date delay, earliest;
+  uint32_t orbit_length;
+  uint32_t *starting; // by remainder of b: one more than a progression of a that starts there
+  uint32_t *also;     // by progression of a: likewise, the next that starts in the same place
+  Chance *ahead;      // a stack, nearest on top, of those that are due before all nearer ones
+  size_t depth;
+} Meeting;
+
+static void meet_progression(Meeting *meeting, Date first, Date position) {
+  const Chance *const ahead = meeting->ahead;
+  const Date period = meeting->a->period;
+  const Date lap = period * meeting->orbit_length;
+  Date start = first - position * period;
+  if (start < ahead[0].due)
+    start += (ahead[0].due - start + lap - 1) / lap * lap;
+  size_t low = 0;
+  for (size_t high = meeting->depth - 1; low < high;) {
+    const size_t middle = high - (high - low) / 2;
+    if (ahead[middle].due <= start)
+      low = middle;
+    else
+      high = middle - 1;
   }
-  return limit;
+  const Date date = start + ahead[low].position * period;
+  if (date < meeting->earliest)
+    meeting->earliest = date;
+}
+
+// Goes backwards over two laps, so that each start has a whole lap ahead of it.
+static void meet_in_orbit(Meeting *meeting, uint32_t orbit) {
+  const Residues *const a = meeting->a;
+  const Residues *const b = meeting->b;
+  const uint32_t back = remainder_of(-(Date)a->period, b->period);
+  meeting->depth = 0;
+  uint32_t at = orbit;
+  for (Date position = 2 * (Date)meeting->orbit_length; position--;) {
+    at = advance(at, back, b->period);
+    if (b->first[at] != NEVER) {
+      const Date due = b->first[at] + meeting->delay - position * a->period;
+      while (meeting->depth && meeting->ahead[meeting->depth - 1].due >= due)
+        meeting->depth--;
+      meeting->ahead[meeting->depth++] = (Chance){position, due};
+    }
+    if (position < meeting->orbit_length && meeting->depth)
+      for (uint32_t next = meeting->starting[at]; next; next = meeting->also[next - 1])
+        if (a->first[next - 1] < meeting->earliest)
+          meet_progression(meeting, a->first[next - 1], position);
+  }
 }
 
 Date residues_meet(const Residues *a, const Residues *b, Date delay, Date limit) {
-  const uint32_t classes = gcd(a->period, b->period);
-  const Date lap = (Date)(a->period / classes) * b->period;
-  bool *const inhabited = allocate(classes, sizeof *inhabited);
-  for (uint32_t i = 0, class = remainder_of(delay, classes); i < b->period; i++) {
-    inhabited[class] |= b->first[i] != NEVER;
-    class = class + 1 < classes ? class + 1 : 0;
-  }
+  const uint32_t orbits = gcd(a->period, b->period);
+  Meeting meeting = {a, b, delay, limit, b->period / orbits};
+  meeting.starting = allocate(b->period + a->period, sizeof *meeting.starting);
+  meeting.also = meeting.starting + b->period;
+  meeting.ahead = reallocate(NULL, 2 * (size_t)meeting.orbit_length, sizeof *meeting.ahead);
   for (uint32_t i = 0; i < a->period; i++)
-    if (a->first[i] < limit && inhabited[i % classes])
-      limit = meet_progression(a->first[i], a->period, b, delay, lap, limit);
-  free(inhabited);
-  return limit;
+    if (a->first[i] < limit) {
+      uint32_t *const head = &meeting.starting[remainder_of(a->first[i] - delay, b->period)];
+      meeting.also[i] = *head;
+      *head = i + 1;
+    }
+  for (uint32_t orbit = 0; orbit < orbits; orbit++)
+    meet_in_orbit(&meeting, orbit);
+  free(meeting.starting);
+  free(meeting.ahead);
+  return meeting.earliest;
 }

@@ -42,7 +42,7 @@ Residues residues_around(const Residues *set, uint32_t period);
 Residues residues_within(const Residues *set, uint32_t period);
 
 // The earliest date of `a` that is also a date of `b` plus `delay`, if that is before `limit`;
-// else the limit.
+// else the limit. Its time follows the sum of the periods, not their product.
 Date residues_meet(const Residues *a, const Residues *b, Date delay, Date limit);
 
 #endif
