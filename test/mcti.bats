@@ -55,6 +55,14 @@ A1: [{ 1 }, { 3 + 1k }]'
     and .[-1].date == 10302'
 }
 
+@test "a loop that is entered at several places keeps the dates of each entry" {
+  # n0 enters at n1, which can wait, and at n3, whose loop takes 6 ticks.
+  task A lasso 1 6
+  jq '.graph[0].targets += [{node: "n3", transition: "in"}]
+    | .graph[1].targets += [{node: "n1", transition: "wait"}]' A.json >B.json
+  same "$(roy-mcti B.json --format text | grep '^A3')" 'A3: [{ 1 }, { 3 + 1k }]'
+}
+
 @test "a far date is exact, and its witness is compressed" {
   task A lasso 0 70001 && task B lasso 0 70003 && groups '[["A1","B0"]]'
   check | holds 'def ticks: map(if type == "string" then 1 else .repeat * (.loop | length) end) | add;

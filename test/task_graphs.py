@@ -22,6 +22,13 @@ def skipping(nodes, extra, seed):
     return lasso(1, nodes - 1) + [(start, start + rng.randrange(2, 5)) for start in starts]
 
 
+def entered(nodes, extra, seed):
+    """A long loop with many ways in, each with a shortest loop of its own."""
+    rng = random.Random(seed)
+    ways = [(source, rng.randrange(1, nodes // 2)) for source in (0, nodes - 1) for _ in range(extra // 2)]
+    return lasso(1, nodes - 1) + ways
+
+
 def loops(*lengths):
     """A branch into one loop of each length."""
     edges, first = [], 1

@@ -45,28 +45,48 @@ void dates_add(Dates *dates, Delayed added) {
   }
 }
 
-bool dates_contain(Delayed set, Date date) {
-  const Date own = date - set.delay;
+static bool tables_contain(Delayed set, Date date) {
   for (size_t i = 0; i < set.dates->tables.count; i++)
-    if (residues_contain(&set.dates->tables.items[i], own))
+    if (residues_contain(&set.dates->tables.items[i], date - set.delay))
       return true;
-  const DateList *const singles = &set.dates->singles;
-  return singles->count && bsearch(&own, singles->items, singles->count, sizeof own, date_order);
+  return false;
 }
 
-static Date first_single_in(Delayed from, Delayed other, Date limit) {
-  for (size_t i = 0; i < from.dates->singles.count; i++) {
+bool dates_contain(Delayed set, Date date) {
+  const Date own = date - set.delay;
+  const DateList *const singles = &set.dates->singles;
+  return tables_contain(set, date) ||
+         (singles->count && bsearch(&own, singles->items, singles->count, sizeof own, date_order));
+}
+
+static Date first_single_in_both(Delayed a, Delayed b) {
+  const DateList *const left = &a.dates->singles;
+  const DateList *const right = &b.dates->singles;
+  for (size_t i = 0, j = 0; i < left->count && j < right->count;) {
+    const Date lead = left->items[i] + a.delay - (right->items[j] + b.delay);
+    if (lead == 0)
+      return left->items[i] + a.delay;
+    i += lead < 0;
+    j += lead > 0;
+  }
+  return NEVER;
+}
+
+static Date first_single_in_tables(Delayed from, Delayed other, Date limit) {
+  for (size_t i = 0; other.dates->tables.count && i < from.dates->singles.count; i++) {
     const Date date = from.dates->singles.items[i] + from.delay;
     if (date >= limit)
       break;
-    if (dates_contain(other, date))
+    if (tables_contain(other, date))
       return date;
   }
   return limit;
 }
 
 Date dates_meet(Delayed a, Delayed b) {
-  Date earliest = first_single_in(b, a, first_single_in(a, b, NEVER));
+  Date earliest = first_single_in_both(a, b);
+  earliest = first_single_in_tables(a, b, earliest);
+  earliest = first_single_in_tables(b, a, earliest);
   for (size_t i = 0; i < a.dates->tables.count; i++)
     for (size_t j = 0; j < b.dates->tables.count; j++)
       earliest = a.delay + residues_meet(&a.dates->tables.items[i], &b.dates->tables.items[j],

@@ -21,9 +21,9 @@ typedef struct {
   uint32_t *distances; // by place; 0 between searches
   ARRAY(uint32_t) reached;
 
-  uint32_t *periods;   // by place: the length of a loop, in whose terms its dates are kept
-  Residues *earliest;  // by place; the tables belong to the joins' dates
-  size_t *first_link;  // by place, and one more for the end
+  uint32_t *periods;  // by place: the length of a loop, in whose terms its dates are kept
+  Residues *earliest; // by place; the tables belong to the joins' dates
+  size_t *first_link; // by place, and one more for the end
   ARRAY(Link) links;
   ARRAY(Bridge) bridges; // numbered from 1
 } Solver;

@@ -2,22 +2,32 @@
 
 #include "core/progress.h"
 
+static void add_pairs(const System *system, uint32_t a, const uint32_t *others, size_t count,
+                      Overlaps *overlaps) {
+  const Delayed dates = system_dates(system, a);
+  for (size_t i = 0; i < count; i++) {
+    const Date date = dates_meet(dates, system_dates(system, others[i]));
+    if (date != NEVER)
+      PUSH(*overlaps, (Overlap){date, a, others[i]});
+  }
+}
+
+// A member is paired with those of later tasks only if it meets their union, so a group that holds
+// costs no more than its size.
 static void add_group(const System *system, const Group *group, Overlaps *overlaps) {
   const Owner *const owners = system->owners.items;
-  size_t next_task = 0;
-  for (size_t i = 0; i < group->count; i++) {
-    const uint32_t a = group->items[i];
-    while (next_task < group->count && owners[group->items[next_task]].task <= owners[a].task)
-      next_task++;
-    for (size_t j = next_task; j < group->count; j++) {
-      const uint32_t b = group->items[j];
-      const Date date = dates_meet(system_dates(system, a), system_dates(system, b));
-      if (date != NEVER)
-        PUSH(*overlaps, (Overlap){date, a, b});
-    }
+  const uint32_t *const members = group->items;
+  Dates later = {0}; // of the members from first_later on
+  size_t first_later = group->count;
+  for (size_t i = group->count; i--;) {
+    while (owners[members[first_later - 1]].task > owners[members[i]].task)
+      dates_add(&later, system_dates(system, members[--first_later]));
+    if (dates_meet(system_dates(system, members[i]), (Delayed){&later, 0}) != NEVER)
+      add_pairs(system, members[i], &members[first_later], group->count - first_later, overlaps);
     if (progress_due())
-      progress_show("%zu of %zu in a group; %zu overlaps", i, group->count, overlaps->count);
+      progress_show("%zu members of a group to go; %zu overlaps", i, overlaps->count);
   }
+  dates_free(&later);
 }
 
 static int overlap_order(const void *left, const void *right, void *context) {

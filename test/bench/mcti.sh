@@ -19,7 +19,7 @@ if have mcti-detect; then
   ratio 'roy-mcti, 100 nodes' "$small" mcti-detect "$(RUNS=1 seconds "timeout 60 mcti-detect $files || true")" 1000
 fi
 
-for size in 'branching 10000 1000' 'skipping 10000 1000' 'branching 100000 10000'; do
+for size in 'branching 10000 1000' 'skipping 10000 1000' 'entered 10000 1000' 'branching 100000 10000'; do
   read -r shape nodes extra <<<"$size"
   pair "$shape" "$nodes" "$extra"
   figure "roy-mcti, $shape, $nodes nodes and $extra extra edges" \

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_NODES = 40, MOST_EDGES = 2 * MOST_NODES, HORIZON = 2500 };
+enum { MOST_NODES = 40, MOST_EDGES = 2 * MOST_NODES + 3, HORIZON = 2500 };
 
 typedef struct {
   Task task;
@@ -31,7 +31,9 @@ static void write_random_task(Buffer *text, Random *random) {
     const bool jumps = node + 1 == nodes || random_below(random, 7) == 0;
     buffer_printf(text, "%s{\"source\":\"%d\",\"targets\":[", node ? "," : "", (int)node);
     add_target(text, random, jumps ? random_below(random, node + 1) : node + 1, &names);
-    if (random_below(random, branching) == 0) {
+    // Extra branches from the start enter loops in several places.
+    for (uint64_t extra = node ? random_below(random, branching) == 0 : random_below(random, 5);
+         extra; extra--) {
       buffer_add_char(text, ',');
       add_target(text, random, random_below(random, nodes), &names);
     }
