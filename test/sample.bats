@@ -145,3 +145,15 @@ bad_value() { refuses "$2" roy-sample -j "$(spec "{\"x\":$1}")"; }
   refuses '.timeout: must be above 0' roy-sample -j "$(spec '{}' '"timeout":-1')"
   refuses 'absent.json: No such file' roy-sample absent.json
 }
+
+@test "parameters that could draw an infinity are refused, and a sliver of a Normal is flat" {
+  draw() { roy-sample --seed 1 -j "{\"name\":\"a\",\"cmd\":[\"x\"],\"input\":{\"v\":$1}}"; }
+  refuses ".input.v.LogNormal: some values would be too large for a number: mu and sigma are the logarithm's" \
+    draw '{"LogNormal":[1200,100]}'
+  for spec in '{"Weibull":[0.001,1]}' '{"Exponential":1e-308}' '{"Gamma":[1e200,1e200]}' '{"Normal":[0,1e308]}'; do
+    refuses 'too large for a number' draw "$spec"
+  done
+  refuses 'at least 1e-300' draw '{"Beta":[1e-320,1e-320]}'
+  draw '{"Normal":{"mean":0,"sd":1e20,"range":[0,1]}}' |
+    holds 'map(.input.sample.v) | (unique | length) == 1000 and (add / 1000 - 0.5 | fabs) < 0.04'
+}

@@ -38,6 +38,9 @@ static double draw_normal(const Parameters *p, Random *random) {
   const double sd = p->values[1];
   if (sd == 0 || (isinf(p->low) && isinf(p->high)))
     return mean + sd * standard_normal(random);
+  // The quantiles cannot resolve a sliver, across which the density is flat anyway.
+  if (p->high - p->low < 1e-8 * sd)
+    return draw_uniform(p, random);
   const double z =
       normal_quantile_within((p->low - mean) / sd, (p->high - mean) / sd, random_unit(random));
   return clamp(mean + sd * z, p->low, p->high);
@@ -139,11 +142,44 @@ static const char *log_uniform_objection(const Parameters *p) {
   return p->low > 0 ? NULL : "the range must lie above 0";
 }
 
+// The furthest that random_unit can take a standard normal and a standard exponential variate.
+#define FURTHEST_NORMAL 8.3
+#define FURTHEST_EXPONENTIAL 37.0
+
+static const char *overflow_objection(double furthest) {
+  return isfinite(furthest) ? NULL : "some values would be too large for a number";
+}
+
+static const char *log_normal_objection(const Parameters *p) {
+  return isfinite(exp(p->values[0] + FURTHEST_NORMAL * p->values[1]))
+             ? NULL
+             : "some values would be too large for a number: mu and sigma are the logarithm's";
+}
+
+static const char *exponential_objection(const Parameters *p) {
+  return overflow_objection(FURTHEST_EXPONENTIAL / p->values[0]);
+}
+
+static const char *weibull_objection(const Parameters *p) {
+  return overflow_objection(p->values[1] * pow(FURTHEST_EXPONENTIAL, 1 / p->values[0]));
+}
+
+static const char *gamma_objection(const Parameters *p) {
+  const double shape = p->values[0] + 1;
+  return overflow_objection(p->values[1] * shape * pow(1 + FURTHEST_NORMAL / sqrt(6 * shape), 3));
+}
+
+static const char *beta_objection(const Parameters *p) {
+  return fmin(p->values[0], p->values[1]) >= 1e-300 ? NULL
+                                                    : "alpha and beta must be at least 1e-300";
+}
+
 // Beyond 37 standard deviations libRmath's quantiles lose digits.
 static const char *normal_objection(const Parameters *p) {
   const double distance = fabs(clamp(p->values[0], p->low, p->high) - p->values[0]);
-  return distance <= 37 * p->values[1] ? NULL
-                                       : "the range is over 37 standard deviations from the mean";
+  if (distance > 37 * p->values[1])
+    return "the range is over 37 standard deviations from the mean";
+  return overflow_objection(fabs(p->values[0]) + distance + FURTHEST_NORMAL * p->values[1]);
 }
 
 static const char *triangular_objection(const Parameters *p) {
@@ -164,11 +200,21 @@ const Distribution distributions[DISTRIBUTION_COUNT] = {
      RANGE_OPTIONAL,
      draw_normal,
      normal_objection},
-    {"LogNormal", {"mu", "sigma"}, {ANY_NUMBER, NOT_NEGATIVE}, RANGE_NONE, draw_log_normal},
-    {"Exponential", {"rate"}, {POSITIVE}, RANGE_NONE, draw_exponential},
-    {"Weibull", {"shape", "scale"}, {POSITIVE, POSITIVE}, RANGE_NONE, draw_weibull},
-    {"Gamma", {"shape", "scale"}, {POSITIVE, POSITIVE}, RANGE_NONE, draw_gamma},
-    {"Beta", {"alpha", "beta"}, {POSITIVE, POSITIVE}, RANGE_NONE, draw_beta},
+    {"LogNormal",
+     {"mu", "sigma"},
+     {ANY_NUMBER, NOT_NEGATIVE},
+     RANGE_NONE,
+     draw_log_normal,
+     log_normal_objection},
+    {"Exponential", {"rate"}, {POSITIVE}, RANGE_NONE, draw_exponential, exponential_objection},
+    {"Weibull",
+     {"shape", "scale"},
+     {POSITIVE, POSITIVE},
+     RANGE_NONE,
+     draw_weibull,
+     weibull_objection},
+    {"Gamma", {"shape", "scale"}, {POSITIVE, POSITIVE}, RANGE_NONE, draw_gamma, gamma_objection},
+    {"Beta", {"alpha", "beta"}, {POSITIVE, POSITIVE}, RANGE_NONE, draw_beta, beta_objection},
     {"Triangular",
      {"min", "mode", "max"},
      {ANY_NUMBER},

@@ -22,6 +22,8 @@ bool overrides_add(Overrides *overrides, const char *assignment, Error *error) {
   add_as_json(&json, text);
   const bool parsed =
       document_parse(&added.document, buffer_string(&place), buffer_span(&json), error);
+  if (!parsed && !strchr("{[\"", text.text[0]))
+    error_append(error, "; a string that starts like a number needs double quotes");
   PUSH(*overrides, added);
   buffer_free(&place);
   buffer_free(&json);
