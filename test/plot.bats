@@ -46,6 +46,7 @@ results() {
     [[[1, 0.5], [2, 1], [3, null]], [[1, 0.5]], [[2, 1, 0.75, 1.25]], [[3, 1.5, 1.25, 1.75]]]'
   roy-plot in | texts | holds '["N", "k = 0.5", "k = 2", "statistical", "undecided"] - .[0] == []'
   roy-plot in -x k | texts | holds '["k", "N = 1"] - .[0] == []'
+  roy-plot in --format text | grep -qE 'o +statistical'
   head -n 1 in >one && refuses 'no constant varies' roy-plot one
 }
 
@@ -78,6 +79,39 @@ results() {
   roy-ltl 'G(speed < 5)' run.csv >verdicts
   roy-plot --script verdicts -y speed | series | holds '.[0] == [[[10, 1], [10.5, 7.5], [11, 2]], [[10.5, 7.5]]]'
   roy-plot verdicts run.csv | texts | holds '["G(speed < 5) fails", "speed", "gap"] - .[0] == []'
+}
+
+@test "violations find their trace under another path, on standard input, and from every kind of verdict" {
+  printf 'time,speed\n10,1\n10.5,7.5\n11,2\n' >run.csv
+  marked() { roy-plot --script "$@" | series | holds '.[0][1] | unique == [[10.5, 7.5]]'; }
+  roy-ltl 'G(speed < 5)' <run.csv >piped
+  marked piped run.csv
+  refuses 'give roy-plot the traces as well' roy-plot piped
+  roy-ltl 'G(speed < 5)' run.csv >named
+  marked named ./run.csv
+  marked named - <run.csv
+  cp run.csv other.csv && refuses 'about other traces, such as "run.csv"' roy-plot named other.csv
+  roy-ltl --follow 'G(speed < 5)' run.csv | marked
+  roy-ltl --suite 'G(speed < 5)' run.csv | marked
+}
+
+@test "a failing trace is not crowded out by those that pass" {
+  for i in {100..320}; do printf 't,x\n0,1\n1,%d\n' "$((i == 320 ? 9 : 2))" >"$i.csv"; done
+  roy-ltl 'G(x < 5)' ./*.csv | roy-plot --script | series | holds '.[0][-1] == [[1, 9]]'
+}
+
+@test "answers without a sweep show their witness" {
+  roy-check "$ROOT/examples/markov/gate.net" -q 'AG !(crossing & open)' | roy-plot --script -y crossing |
+    series | holds '.[0][0] | map(.[1]) == [0, 0, 1]'
+}
+
+@test "roy-stats' means, compared files and fragments are told apart" {
+  results 40 >a && results 20 >b
+  roy-stats --mean .sample.y a | roy-plot --script >script
+  series <script | holds '.[0][0][0][0] == 0.4875'
+  contains "$(cat script)" "mean, with 95% interval"
+  roy-stats --compare a b | roy-plot | texts | holds '["a", "b"] - .[0] == []'
+  jq -c '.of = 1500' a | roy-stats | roy-plot --script | grep -q "title 'Only 40 of 1,500 results"
 }
 
 @test "voxels are a heat map in the plane that they span" {

@@ -28,6 +28,7 @@ void scale_fix(Scale *scale, double low, double high) {
 static void include(Scale *scale, double value) {
   if (scale->is_fixed || !isfinite(value) || (scale->is_log && value <= 0))
     return;
+  scale->is_whole &= value == floor(value);
   if (value < scale->low)
     scale->low = value;
   if (value > scale->high)
@@ -55,6 +56,7 @@ static void include_series(Chart *chart, const Series *series) {
 static void start_fitting(Scale *scale) {
   if (scale->is_fixed)
     return;
+  scale->is_whole = true;
   scale->low = INFINITY;
   scale->high = -INFINITY;
   if (scale->categories.count)

@@ -37,6 +37,7 @@ typedef struct {
   Buffer label;
   Names categories; // if there are any, values are their numbers
   bool is_log;
+  bool is_whole; // every value is, so no tic need fall between them
   bool is_fixed; // else the range follows the data
   double low, high;
 } Scale;

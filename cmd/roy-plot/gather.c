@@ -3,9 +3,9 @@
 #include "campaign/result.h"
 #include "roy-plot/views/traces.h"
 
-const View *const views[VIEW_COUNT] = {&traces_view,  &effects_view,  &estimates_view,
-                                       &regions_view, &sweep_view,    &coverage_view,
-                                       &paths_view,   &timeline_view, &scatter_view};
+const View *const views[VIEW_COUNT] = {
+    &traces_view,    &effects_view,  &means_view, &estimates_view, &regions_view, &sweep_view,
+    &witnesses_view, &coverage_view, &paths_view, &timeline_view,  &scatter_view};
 
 typedef struct {
   Traces traces; // first, so that the trace sink's context leads here too

@@ -4,7 +4,7 @@
 
 #include "roy-plot/view.h"
 
-enum { VIEW_COUNT = 9, VIEW_AUTO = -1 };
+enum { VIEW_COUNT = 11, VIEW_AUTO = -1 };
 
 // In order of preference.
 extern const View *const views[VIEW_COUNT];

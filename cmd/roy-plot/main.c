@@ -20,8 +20,8 @@ int main(int argc, char **argv) {
        .choice = &settings.medium, .choices = medium_names},
       {"script", 0, NULL, "print the gnuplot script, and do not run it", .flag = &settings.script},
       {"plot", 0, "KIND",
-       "traces, effects, estimates, regions, sweep, coverage, paths, timeline or scatter (default: "
-       "by the records)",
+       "traces, effects, means, estimates, regions, sweep, witnesses, coverage, paths, timeline or "
+       "scatter (default: by the records)",
        .choice = &settings.view, .choices = view_names},
       {"x-axis", 'x', "NAME", "the input, constant or column along the bottom",
        .text = &choices->x},

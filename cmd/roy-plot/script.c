@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { WIDTH_PIXELS = 900, LINE_PIXELS = 17, MOST_TICS = 80 };
+enum { WIDTH_PIXELS = 900, LINE_PIXELS = 17, TEXT_LINES = 16, MOST_TICS = 80 };
 
 // Okabe and Ito's palette, which readers with any colour vision can tell apart, then the special
 // inks, then a scale of heat. Each has a letter for drawing in text.
@@ -55,22 +55,42 @@ static void add_cell(Buffer *out, double value, const Scale *scale) {
   buffer_add_char(out, ' ');
 }
 
+static double middle_of_slice(double centre, double half, size_t slice, size_t slices) {
+  return centre + half * ((2 * (double)slice + 1) / (double)slices - 1);
+}
+
+static size_t slices_across(double half, const Scale *scale, size_t cells) {
+  const double covered = 2 * half / fabs(scale->high - scale->low) * (double)cells;
+  return (size_t)fmin(fmax(1, covered), (double)cells);
+}
+
 // Text has no boxes, so they are filled with letters.
 static void add_box_as_points(const Script *script, const Chart *chart, Datum box) {
-  const double step = fabs(chart->x.high - chart->x.low) / (double)script->page.columns;
-  const size_t count = (size_t)fmin(fmax(1, 2 * box.a / step), (double)script->page.columns);
-  for (size_t i = 0; i < count; i++) {
-    add_cell(script->out, box.x + box.a * ((2 * (double)i + 1) / (double)count - 1), &chart->x);
-    add_cell(script->out, box.y, &chart->y);
-    buffer_add_char(script->out, '\n');
-  }
+  const size_t columns = slices_across(box.a, &chart->x, script->page.columns);
+  const size_t rows =
+      chart->y.categories.count ? 1 : slices_across(box.b, &chart->y, 2 * TEXT_LINES);
+  for (size_t row = 0; row < rows; row++)
+    for (size_t column = 0; column < columns; column++) {
+      add_cell(script->out, middle_of_slice(box.x, box.a, column, columns), &chart->x);
+      add_cell(script->out, middle_of_slice(box.y, box.b, row, rows), &chart->y);
+      buffer_add_char(script->out, '\n');
+    }
+}
+
+// gnuplot 5.4 crashes on a series of letters that has no defined point, so in text such points go
+// off the chart instead.
+static Datum in_text(const Chart *chart, Drawn drawn, Datum datum) {
+  if (drawn == DRAW_LINE || drawn == DRAW_STEPS || !(isnan(datum.x) || isnan(datum.y)))
+    return datum;
+  return (Datum){2 * chart->x.high - chart->x.low, chart->y.low, chart->y.low, chart->y.low};
 }
 
 static void write_data(const Script *script, const Chart *chart, const Series *series) {
   Buffer *const out = script->out;
   const Drawn drawn = series->drawn;
   for (size_t i = 0; i < series->data.count; i++) {
-    const Datum datum = series->data.items[i];
+    const Datum given = series->data.items[i];
+    const Datum datum = script->is_text ? in_text(chart, drawn, given) : given;
     if (drawn == DRAW_BOXES && script->is_text) {
       add_box_as_points(script, chart, datum);
       continue;
@@ -118,7 +138,9 @@ static void write_scale(const Script *script, const Scale *scale, char axis) {
   add_bound(out, scale->low);
   buffer_add_char(out, ':');
   add_bound(out, scale->high);
-  buffer_printf(out, "]\nset %ctics autofreq nomirror\nset format %c '%%.10g'\n", axis, axis);
+  const bool by_ones = scale->is_whole && !scale->is_log && fabs(scale->high - scale->low) < 8;
+  buffer_printf(out, "]\nset %ctics %s nomirror\nset format %c '%%.10g'\n", axis,
+                by_ones ? "1" : "autofreq", axis);
   if (scale->is_log)
     buffer_printf(out, "set logscale %c\n", axis);
   buffer_printf(out, "set %clabel ", axis);
@@ -173,15 +195,25 @@ static size_t key_entries(const Chart *chart) {
   return entries;
 }
 
+static size_t body_height(const Script *script, const Figure *figure, const Chart *chart) {
+  const size_t rows = at_most(chart->y.categories.count, MOST_TICS);
+  if (rows && script->is_text)
+    return rows + 2;
+  if (rows)
+    return rows * (rows < 8 && chart->y.label.length ? 3 : 2) * 4 / 5 + 3;
+  if (chart->is_square) {
+    const double aspect = (chart->y.high - chart->y.low) / (chart->x.high - chart->x.low);
+    return (size_t)fmin(fmax(6, (script->is_text ? 28 : 42) * aspect),
+                        script->is_text ? TEXT_LINES : 34);
+  }
+  if (figure->charts.count > 1)
+    return 9;
+  return script->is_text ? TEXT_LINES : 26;
+}
+
 // In lines of text.
 static size_t chart_height(const Script *script, const Figure *figure, const Chart *chart) {
-  const size_t rows = at_most(chart->y.categories.count, MOST_TICS);
-  const size_t alone = script->is_text ? 16 : chart->is_square ? 34 : 26;
-  const size_t body =
-      rows                                            ? (script->is_text ? rows + 2
-                                                                         : rows * (rows < 8 && chart->y.label.length ? 3 : 2) * 4 / 5 + 3)
-      : figure->charts.count > 1 && !chart->is_square ? 9
-                                                      : alone;
+  const size_t body = body_height(script, figure, chart);
   const size_t key = key_entries(chart) + 1;
   return (body > key ? body : key) + 3 + (chart->title.length || script->is_text ? 2 : 0) +
          (chart->x.label.length ? 1 : 0);

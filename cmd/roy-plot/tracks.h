@@ -11,7 +11,8 @@ typedef struct {
   char *name;
   ARRAY(double) times;
   Fields columns;
-  Time origin; // times count from here
+  Time origin;   // times count from here
+  size_t judged; // its number among the traces that verdicts are about, or NAME_ABSENT
 } Track;
 
 typedef struct {

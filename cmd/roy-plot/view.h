@@ -27,14 +27,24 @@ typedef struct {
   void (*release)(void *state);
 } View;
 
-extern const View traces_view, effects_view, estimates_view, regions_view, sweep_view,
-    coverage_view, paths_view, timeline_view, scatter_view;
+extern const View traces_view, effects_view, means_view, estimates_view, regions_view, sweep_view,
+    witnesses_view, coverage_view, paths_view, timeline_view, scatter_view;
 
 // Beyond these a picture is unreadable. What is left out is said in the title.
 enum { MOST_ROWS = 60, MOST_CHARTS = 8 };
 
 // Appends " (the first 60 of 75)" if there are more than `most`, and returns how many to show.
 size_t title_limit(Buffer *title, size_t count, size_t most);
+
+// The least complete campaign behind some of roy-stats' records. Starts as {0}.
+typedef struct {
+  uint64_t seen, planned;
+} Fragment;
+
+void fragment_note(Fragment *fragment, const Json *record);
+
+// Starts the title with "Only 50 of 1,500 results: " if there was a fragment.
+void title_warn(Buffer *title, Fragment fragment);
 
 // Takes the folders that they share off the names of the chart's first series.
 void chart_shorten_paths(Chart *chart, size_t count);

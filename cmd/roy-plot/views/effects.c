@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
   Names titles, inputs;
   ARRAY(Effect) items;
+  Fragment fragment;
 } Effects;
 
 // Levels of a string have no order, and a coefficient within two standard errors of 0 no sign.
@@ -26,12 +27,13 @@ static Direction direction_of(const Json *record) {
 }
 
 static bool take(void *state, const Choices *choices, const Json *record, Error *error) {
-  static const char *const title_keys[] = {"experiment", "version", "group", "side"};
+  static const char *const title_keys[] = {"experiment", "version", "group"};
   (void)error;
   Effects *const all = state;
   const Span pred = json_string(json_get(record, "pred"));
   if (choices->pred && !span_is(pred, choices->pred))
     return true;
+  fragment_note(&all->fragment, record);
   Buffer title = {0};
   buffer_printf(&title, "What decides %.*s", SPAN_ARGS(pred));
   for (size_t i = 0; i < LENGTH(title_keys); i++) {
@@ -55,7 +57,7 @@ static int by_importance(const void *left, const void *right) {
 }
 
 static void draw_chart(const Effects *all, size_t number, Chart *chart) {
-  static const char *const names[DIRECTIONS] = {"more makes it likelier", "more makes it rarer",
+  static const char *const names[DIRECTIONS] = {"more: likelier", "more: rarer",
                                                 "no clear direction"};
   static const size_t inks[DIRECTIONS] = {0, 1, INK_NEUTRAL};
   for (size_t direction = 0; direction < DIRECTIONS; direction++)
@@ -74,6 +76,7 @@ static void draw_chart(const Effects *all, size_t number, Chart *chart) {
                (Datum){effect->importance / 2, (double)row, effect->importance / 2, 0.35});
   }
   title_limit(&chart->title, seen.count, MOST_ROWS);
+  title_warn(&chart->title, all->fragment);
   names_free(&seen);
   scale_fix(&chart->x, 0, fmin(1, 1.1 * greatest));
   chart_read_downwards(chart);

@@ -1,11 +1,12 @@
-// Estimates and regions: a row for each, with its interval; or curves, when --by gave numbers.
+// Estimates, means and regions: a row for each, with its interval; or curves, when --by gave
+// numbers.
 #include "roy-plot/view.h"
 
 #include <math.h>
 
-static const char *const label_keys[] = {"experiment", "version", "spec", "side",
-                                         "pred",       "rule",    "group"};
-enum { KEYS = LENGTH(label_keys), GROUP = KEYS - 1 };
+static const char *const label_keys[] = {"experiment", "version",    "file", "spec",
+                                         "pred",       "expression", "rule", "group"};
+enum { KEYS = LENGTH(label_keys), SPEC = 3, GROUP = KEYS - 1 };
 
 typedef struct {
   size_t parts[KEYS]; // numbers in `texts`
@@ -16,18 +17,27 @@ typedef struct {
   Names texts[KEYS];
   ARRAY(Estimate) items;
   double confidence;
+  bool are_means;
+  Fragment fragment;
 } Estimates;
 
 static bool take(void *state, const Choices *choices, const Json *record, Error *error) {
   Estimates *const all = state;
   if (choices->pred && !span_is(json_string(json_get(record, "pred")), choices->pred))
     return true;
+  all->are_means = json_get(record, "expression") != NULL;
   Estimate estimate = {.group = number_at(record, "group"),
-                       .p = number_at(record, "p"),
+                       .p = number_at(record, all->are_means ? "mean" : "p"),
                        .lo = number_at(record, "lo"),
                        .hi = number_at(record, "hi")};
+  // A mean of too few values has no bounds.
+  if (all->are_means && isnan(estimate.lo))
+    estimate.lo = -INFINITY;
+  if (all->are_means && isnan(estimate.hi))
+    estimate.hi = INFINITY;
   if (isnan(estimate.lo) || isnan(estimate.hi))
     return FAIL(error, "the record needs numbers in \"lo\" and \"hi\"");
+  fragment_note(&all->fragment, record);
   for (size_t key = 0; key < KEYS; key++) {
     const Json *const part = json_get(record, label_keys[key]);
     estimate.parts[key] =
@@ -43,11 +53,12 @@ static bool take(void *state, const Choices *choices, const Json *record, Error 
 // is shown only where nothing more readable differs.
 static void add_label(Buffer *out, const Estimates *all, const Estimate *estimate, bool differing,
                       size_t keys) {
-  const bool spec_is_needed = differing && all->texts[0].count == 1 && all->texts[1].count == 1;
+  bool spec_is_needed = differing;
+  for (size_t key = 0; key < SPEC; key++)
+    spec_is_needed &= all->texts[key].count == 1;
   for (size_t key = 0; key < keys; key++) {
     const Span part = all->texts[key].items[estimate->parts[key]];
-    if (part.length && (all->texts[key].count > 1) == differing &&
-        (spec_is_needed || strcmp(label_keys[key], "spec") != 0))
+    if (part.length && (all->texts[key].count > 1) == differing && (spec_is_needed || key != SPEC))
       buffer_printf(out, "%s%.*s", out->length ? ", " : "", SPAN_ARGS(part));
   }
 }
@@ -112,9 +123,10 @@ static bool draw(void *state, const Choices *choices, Figure *figure, Error *err
     return true;
   Chart *const chart = figure_add_chart(figure, span_of(""), span_of(""), span_of(""));
   add_label(&chart->title, all, all->items.items, false, KEYS);
+  title_warn(&chart->title, all->fragment);
   const bool curves = is_curve(all);
   Buffer *const value = curves ? &chart->y.label : &chart->x.label;
-  buffer_add_text(value, "probability");
+  buffer_add_text(value, all->are_means ? "mean" : "probability");
   if (!isnan(all->confidence))
     buffer_printf(value, ", with %.10g%% interval", 100 * all->confidence);
   if (curves) {
@@ -133,5 +145,6 @@ static void release(void *state) {
   free(all->items.items);
 }
 
+const View means_view = {"means", "mean", sizeof(Estimates), take, draw, release};
 const View estimates_view = {"estimates", "estimate", sizeof(Estimates), take, draw, release};
 const View regions_view = {"regions", "region", sizeof(Estimates), take, draw, release};

@@ -18,6 +18,7 @@ typedef struct {
   Names queries;
   Fields constants;
   ARRAY(Answer) items;
+  bool has_witness;
 } Sweep;
 
 static bool take(void *state, const Choices *choices, const Json *record, Error *error) {
@@ -45,6 +46,7 @@ static bool take(void *state, const Choices *choices, const Json *record, Error 
       field_set_json(fields_get(&sweep->constants, constant->key), answer.row, constant);
   if (model)
     field_set_json(fields_get(&sweep->constants, span_of("model")), answer.row, model);
+  sweep->has_witness |= json_is(json_get(record, "witness"), JSON_ARRAY);
   PUSH(sweep->items, answer);
   return true;
 }
@@ -134,26 +136,25 @@ static int by_x(const void *a, const void *b) {
   return (difference > 0) - (difference < 0);
 }
 
-static bool choose_x(const Fields *constants, const Choices *choices, size_t *x, Error *error) {
-  if (choices->x)
-    return fields_find(constants, choices->x, "constant", x, error);
-  for (*x = 0; *x < constants->items.count; ++*x)
-    if (constants->items.items[*x].varies)
-      return true;
-  return FAIL(error, "no constant varies among the answers: sweep one, as with -c N=1:10, or draw "
-                     "a witness with --plot traces");
+static size_t first_that_varies(const Fields *constants) {
+  for (size_t i = 0; i < constants->items.count; i++)
+    if (constants->items.items[i].varies)
+      return i;
+  return NAME_ABSENT;
 }
 
 static bool draw(void *state, const Choices *choices, Figure *figure, Error *error) {
   Sweep *const sweep = state;
-  size_t x;
-  if (sweep->items.count == 0)
+  size_t x = first_that_varies(&sweep->constants);
+  if (sweep->items.count == 0 || (x == NAME_ABSENT && sweep->has_witness && !choices->is_named))
     return true;
+  if (choices->x && !fields_find(&sweep->constants, choices->x, "constant", &x, error))
+    return false;
+  if (x == NAME_ABSENT)
+    return FAIL(error, "no constant varies among the answers: sweep one, as with -c N=1:10");
   if (sweep->queries.count > MOST_CHARTS)
     return FAIL(error, "%zu queries are too many for one picture; the most is %d",
                 sweep->queries.count, MOST_CHARTS);
-  if (!choose_x(&sweep->constants, choices, &x, error))
-    return false;
   const Field *const field = &sweep->constants.items.items[x];
   for (size_t i = 0; i < sweep->items.count; i++) {
     sweep->items.items[i].datum.x = field_at(field, i);

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { USUAL_CHARTS = 5, FEW_ROWS = 60 };
+enum { USUAL_CHARTS = 5, MOST_JOINED_ROWS = 3000 };
 
 static const Field *column_of(const Track *track, Span name) {
   const size_t index = names_find(&track->columns.names, name);
@@ -43,9 +43,8 @@ static bool is_whole(const Field *field) {
 }
 
 static bool is_violated(const Traces *traces, const Track *track) {
-  const size_t trace = names_find(&traces->judged, span_of(track->name));
   for (size_t i = 0; i < traces->violations.count; i++)
-    if (traces->violations.items[i].trace == trace)
+    if (traces->violations.items[i].trace == track->judged)
       return true;
   return false;
 }
@@ -57,9 +56,9 @@ static void draw_curve(const Traces *traces, const Curve *curve, size_t number, 
   const size_t ink = tracks <= PALETTE_SIZE              ? number
                      : is_violated(traces, curve->track) ? INK_FAINT_ALERT
                                                          : INK_FAINT;
-  const Drawn drawn = rows == 1 || (curve->x && rows > FEW_ROWS * 50) ? DRAW_POINTS
-                      : !curve->x && is_whole(curve->y)               ? DRAW_STEPS
-                                                                      : DRAW_LINE;
+  const Drawn drawn = rows == 1 || (curve->x && rows > MOST_JOINED_ROWS) ? DRAW_POINTS
+                      : !curve->x && is_whole(curve->y)                  ? DRAW_STEPS
+                                                                         : DRAW_LINE;
   const bool is_named = has_key && tracks > 1 && tracks <= PALETTE_SIZE;
   Series *const series = chart_add_series(curve->chart, span_of(is_named ? curve->track->name : ""),
                                           drawn, ink, rows == 1 ? MARKER_DOT : MARKER_SPECK);
@@ -68,7 +67,7 @@ static void draw_curve(const Traces *traces, const Curve *curve, size_t number, 
 }
 
 static void mark_violations(const Traces *traces, const Curve *curve, size_t pred, Series *marks) {
-  const size_t trace = names_find(&traces->judged, span_of(curve->track->name));
+  const size_t trace = curve->track->judged;
   for (size_t i = 0; i < traces->violations.count; i++)
     if (traces->violations.items[i].trace == trace && traces->violations.items[i].pred == pred)
       add_row(curve, traces->violations.items[i].row, marks);
@@ -170,7 +169,7 @@ static void draw_columns(const Traces *traces, const Choices *choices, const Nam
 
 static bool draw(void *state, const Choices *choices, Figure *figure, Error *error) {
   Traces *const traces = state;
-  if (!traces_read_judged(traces, choices, error))
+  if (!traces_match(traces, choices, error))
     return false;
   if (traces->tracks.count == 0)
     return true;
@@ -196,5 +195,7 @@ static void release(void *state) {
   free(traces->violations.items);
 }
 
-const View traces_view = {"traces", "result violation answer", sizeof(Traces), traces_take, draw,
-                          release};
+const View traces_view = {
+    "traces", "result violation suite answer", sizeof(Traces), traces_take, draw, release};
+const View witnesses_view = {"witnesses",         "answer", sizeof(Traces),
+                             traces_take_witness, draw,     release};

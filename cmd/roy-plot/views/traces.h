@@ -19,8 +19,9 @@ typedef struct {
 } Traces;
 
 bool traces_take(void *state, const Choices *choices, const Json *record, Error *error);
+bool traces_take_witness(void *state, const Choices *choices, const Json *answer, Error *error);
 
-// Reads the files that verdicts name, unless their rows were given.
-bool traces_read_judged(Traces *traces, const Choices *choices, Error *error);
+// Gives each track its verdicts. If no rows were given, it reads the files that verdicts name.
+bool traces_match(Traces *traces, const Choices *choices, Error *error);
 
 #endif

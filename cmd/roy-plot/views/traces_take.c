@@ -53,14 +53,23 @@ static bool take_result(Traces *traces, const Choices *choices, const RecordPart
   return true;
 }
 
-static bool take_witness(Traces *traces, const Choices *choices, const Json *answer, Error *error) {
+bool traces_take_witness(void *state, const Choices *choices, const Json *answer, Error *error) {
   const Json *const witness = json_get(answer, "witness");
-  if (!choices->is_named || !json_is(witness, JSON_ARRAY))
+  if (!json_is(witness, JSON_ARRAY) || witness->count == 0)
     return true;
   char *const query = span_copy(json_string(json_get(answer, "query")));
-  const bool succeeded = tracks_add_value(&traces->tracks, choices, witness, query, error);
+  const bool succeeded =
+      tracks_add_value(&((Traces *)state)->tracks, choices, witness, query, error);
   free(query);
   return succeeded;
+}
+
+// A suite lists its explanations, and a violation is its own.
+static void take_explanation(Traces *traces, const Choices *choices, const Json *record,
+                             const Json *explanation) {
+  const Json *const trace = json_get(explanation, "trace");
+  if (trace)
+    add_violation(traces, choices, trace->text, json_string(json_get(record, "pred")), explanation);
 }
 
 bool traces_take(void *state, const Choices *choices, const Json *record, Error *error) {
@@ -68,23 +77,11 @@ bool traces_take(void *state, const Choices *choices, const Json *record, Error 
   if (record_is_result(&parts))
     return take_result(state, choices, &parts, error);
   if (span_is(json_string(parts.kind), "answer"))
-    return take_witness(state, choices, record, error);
-  const Json *const trace = json_get(record, "trace");
-  if (trace)
-    add_violation(state, choices, trace->text, json_string(json_get(record, "pred")), record);
-  return true;
-}
-
-bool traces_read_judged(Traces *traces, const Choices *choices, Error *error) {
-  if (traces->tracks.count)
-    return true;
-  for (size_t i = 0; i < traces->judged.count && i < MOST_TRACKS; i++) {
-    const Json path = {.text = traces->judged.items[i], .size = 1, .type = JSON_STRING};
-    if (!tracks_add_value(&traces->tracks, choices, &path, path.text.text, error)) {
-      error_append(error, "; give roy-plot the traces as well as the verdicts");
-      return false;
-    }
-  }
-  traces->left_out += traces->judged.count - traces->tracks.count;
+    return !choices->is_named || traces_take_witness(state, choices, record, error);
+  const Json *const failures = json_get(record, "failures");
+  if (json_is(failures, JSON_ARRAY))
+    JSON_EACH(failure, failures)
+      take_explanation(state, choices, record, failure);
+  take_explanation(state, choices, record, record);
   return true;
 }
