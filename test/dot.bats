@@ -63,3 +63,8 @@ END
   refuses 'bad:2: "to" must be a string or a number' roy-dot bad
   refuses 'no node or edge records' roy-dot /dev/null
 }
+
+@test "characters that XML forbids are spelt out" {
+  echo '{"kind":"node","id":"a\uffff\u0000"}' | roy-dot | dot -Tsvg >out.svg
+  grep -qF 'a\xef\xbf\xbf\x00' out.svg
+}

@@ -30,10 +30,15 @@ bool utf8_is_control(Span text) {
                          (bytes[0] == 0xc2 && text.length > 1 && bytes[1] < 0xa0));
 }
 
+// U+FFFE and U+FFFF, which would make an SVG picture malformed.
+static bool is_outside_xml(Span text) {
+  return span_starts_with(text, "\xef\xbf\xbe") || span_starts_with(text, "\xef\xbf\xbf");
+}
+
 void text_add(Buffer *out, Span text) {
   while (text.length) {
     size_t length = utf8_length(text);
-    if (length && !utf8_is_control(text)) {
+    if (length && !utf8_is_control(text) && !(length == 3 && is_outside_xml(text))) {
       buffer_add(out, (Span){text.text, length});
     } else {
       length = 1;
