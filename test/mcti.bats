@@ -30,6 +30,8 @@ No intersection found'
   groups '[["A1","A0","B2","C0"],["B2","A1","A1"],[]]'
   check -t C.json | holds 'map("\(.a) \(.b) \(.date)") == ["A0 C0 0", "A1 C0 1", "A0 B2 2", "B2 C0 2", "A1 B2 5"]'
   run -1 check -t C.json -e
+  echo '{"groups":[]}' >none.json
+  run -1 check -t C.json -g none.json -e
   groups '[["A0","A1"]]'
   run -0 check -e
   refuses 'needs --groups' roy-mcti -e A.json

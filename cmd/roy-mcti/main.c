@@ -4,8 +4,8 @@
 #include "roy-mcti/picture.h"
 
 typedef struct {
-  Texts tasks;
-  const char *groups, *dot_file;
+  Texts tasks, groups;
+  const char *dot_file;
   bool graph;
   int format;
   Contents contents;
@@ -21,18 +21,18 @@ static bool answer(const Settings *settings, const System *system, const Overlap
   }
   Contents contents = settings->contents;
   contents.format = (Format)settings->format;
-  contents.verdict = settings->groups != NULL;
-  contents.dates |= !settings->groups && !settings->dot_file;
+  contents.verdict = settings->groups.count > 0;
+  contents.dates |= !contents.verdict && !settings->dot_file;
   return answers_write(system, overlaps, contents, error);
 }
 
 static bool run(Settings *settings, Verdicts *verdicts, Error *error) {
-  if (verdicts->gate && !settings->groups)
+  if (verdicts->gate && settings->groups.count == 0)
     return FAIL(error, "--exit-status needs --groups: without them there is no verdict");
   files_or_stdin(&settings->tasks);
   System system = {0};
   Overlaps overlaps = {0};
-  bool succeeded = system_read(&system, &settings->tasks, settings->groups, error) &&
+  bool succeeded = system_read(&system, &settings->tasks, &settings->groups, error) &&
                    system_solve(&system, error);
   if (succeeded) {
     overlaps = overlaps_of(&system);
@@ -50,7 +50,7 @@ int main(int argc, char **argv) {
   const Option options[] = {
       {"task", 't', "TASK", "read a task from this file", .texts = &settings.tasks},
       {"groups", 'g', "GROUPS", "check the exclusion groups in this file",
-       .text = &settings.groups},
+       .texts = &settings.groups},
       {"show-dates", 0, NULL, "list every transition's dates", .flag = &settings.contents.dates},
       {"witness", 0, NULL, "show the runs to each overlap in the text too",
        .flag = &settings.contents.witnesses},

@@ -2,6 +2,8 @@
 
 #include "core/memory.h"
 
+#include <assert.h>
+
 static uint32_t gcd(uint32_t a, uint32_t b) { return b ? gcd(b, a % b) : a; }
 
 static uint32_t remainder_of(Date date, uint32_t period) {
@@ -101,6 +103,7 @@ static void meet_progression(Meeting *meeting, Date first, Date position) {
   const Chance *const ahead = meeting->ahead;
   const Date period = meeting->a->period;
   const Date lap = period * meeting->orbit_length;
+  assert(lap > 0);
   Date start = first - position * period;
   if (start < ahead[0].due)
     start += (ahead[0].due - start + lap - 1) / lap * lap;

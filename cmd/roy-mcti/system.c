@@ -69,14 +69,17 @@ static bool read_groups(System *system, const Document *document, Error *error) 
   return true;
 }
 
-bool system_read(System *system, const Texts *tasks, const char *groups, Error *error) {
+bool system_read(System *system, const Texts *tasks, const Texts *groups, Error *error) {
   for (size_t i = 0; i < tasks->count; i++)
     if (!add_task(system, tasks->items[i], error))
       return false;
-  Document document = {0};
-  const bool succeeded =
-      !groups || (document_read(&document, groups, error) && read_groups(system, &document, error));
-  document_free(&document);
+  bool succeeded = true;
+  for (size_t i = 0; succeeded && i < groups->count; i++) {
+    Document document = {0};
+    succeeded =
+        document_read(&document, groups->items[i], error) && read_groups(system, &document, error);
+    document_free(&document);
+  }
   return succeeded;
 }
 

@@ -20,8 +20,8 @@ typedef struct {
   ARRAY(Group) groups;
 } System;
 
-// `groups` is the path of the groups file, or NULL.
-bool system_read(System *system, const Texts *tasks, const char *groups, Error *error);
+// Both lists are of paths.
+bool system_read(System *system, const Texts *tasks, const Texts *groups, Error *error);
 bool system_solve(System *system, Error *error);
 void system_free(System *system);
 
