@@ -147,6 +147,8 @@ END
   estimates '1 - (1 - 0.375 * (1 - (-1.6 | exp))) * (-0.3 | exp)' "${pumps[@]}" -q 'P=? [ F[2,3] !up1 ]'
   estimates '1.4 / 0.18' "${pumps[@]}" -q 'R=? [ F "down" ]'
   estimates 0.75 "$EXAMPLES/die.prism" --method statistical -q 'P=? [ F[3,4] "done" ]'
+  estimates 0.875 "$EXAMPLES/die.prism" --method statistical -q 'P=? [ G>1 node!=1 ]'
+  estimates 0.75 "$EXAMPLES/die.prism" --method statistical -q 'P=? [ G[1.5,2.5] node!=1 & node!=3 ]'
   estimates 3.25 "$EXAMPLES/die.prism" --method statistical -q 'R=? [ C<=4 ]'
 }
 

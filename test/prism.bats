@@ -130,17 +130,23 @@ const double sixth = 1/6;
 label "high" = face > k;
 "above": P=? [ F "high" ]
 "done": P>=1 [ F "done" ];
+R=? [ C<=1 ]
+S=? [ "done" ]
 "above" / sixth;
 P=? [ F face=1 {"init"}{max} ]
 END
   roy-check "$ROOT/examples/markov/die.prism" -f die.props -c k=3:4 >answers
-  same "$(jq -rs 'map(.value | tostring[:5]) | join(" ")' answers)" "0.5 true 3 0.166 0.333 true 2 0.166"
+  same "$(jq -rs 'map(.value | tostring[:5]) | join(" ")' answers)" "0.5 true 1 1 3 0.166 0.333 true 1 1 2 0.166"
   holds '.[0] | .name == "above" and .query == "P=? [ F \"high\" ]"' answers
   refuses 'die.props:2: a constant has no value; give -c k=VALUE' roy-check "$ROOT/examples/markov/die.prism" -f die.props
   echo 'P=? [ F^{rew{"tosses"}<=3} "done" ]' >storm.props
   refuses 'bounds on rewards' roy-check "$ROOT/examples/markov/die.prism" -f storm.props
   echo '"a": "b"; "b": !"a"' >loop.props
   refuses 'in terms of itself' roy-check "$ROOT/examples/markov/die.prism" -f loop.props
+}
+
+@test "a comment ends at a lone carriage return too" {
+  same "$(values $'dtmc // old\rmodule m x:bool; endmodule' -q 'P=? [ F x ]')" 0
 }
 
 @test "a simulated run ends where the state can no longer change" {

@@ -110,8 +110,8 @@ static void advance(Lexer *lexer) {
     } else if (span_starts_with(rest, "\xc2\xa0")) {
       rest = after(rest, 2);
     } else if (starts_comment(lexer, rest)) {
-      const char *const end = memchr(rest.text, '\n', rest.length);
-      rest = after(rest, end ? (size_t)(end - rest.text) : rest.length);
+      while (rest.length && rest.text[0] != '\n' && rest.text[0] != '\r')
+        rest = after(rest, 1);
     } else {
       break;
     }

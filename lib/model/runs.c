@@ -65,7 +65,8 @@ RunsEnd runs_perform(const Runs *runs, Budget budget, Error *error) {
   Round round = {runs, budget, .hands = allocate(budget.jobs, sizeof(Hand))};
   RunsEnd end = RUNS_ALL;
   for (; end == RUNS_ALL && round.first < runs->most; round.first += round.count) {
-    const uint64_t grown = round.first / SHARE_OF_PAST + LEAST_EACH * budget.jobs;
+    const uint64_t grown = (runs->takes_all ? 3 * round.first : round.first / SHARE_OF_PAST) +
+                           LEAST_EACH * budget.jobs;
     const uint64_t size = grown < MOST_IN_ROUND ? grown : MOST_IN_ROUND;
     round.count = size < runs->most - round.first ? size : runs->most - round.first;
     round.handful = round.count / (HANDFULS_EACH * budget.jobs) + 1;

@@ -14,7 +14,8 @@ typedef struct {
   // Gets each value in order. False stops.
   bool (*take)(void *context, uint64_t index, double value);
 
-  uint64_t most; // runs
+  uint64_t most;  // runs
+  bool takes_all; // `take` seldom stops, so rounds may be long
 } Runs;
 
 typedef enum { RUNS_FAULT, RUNS_ALL, RUNS_STOPPED, RUNS_OUT_OF_TIME } RunsEnd;

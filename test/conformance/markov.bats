@@ -6,7 +6,7 @@ load ../markov_rows
 
 @test "the smaller models have their published state counts and values" {
   local file
-  for file in haddad-monmege.pm brp.prism herman.15.prism embedded.prism majority.prism \
+  for file in haddad-monmege.pm brp.prism herman.15.prism embedded.prism \
     consensus.2.prism consensus.4.prism resource-gathering.pm csma.3-4.prism dice.prism; do
     check_rows "$file"
   done

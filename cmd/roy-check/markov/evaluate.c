@@ -120,6 +120,7 @@ void truths_free(Truths *truths) {
 static Bounds *solve_both_ways(Evaluation *evaluation, Measuring measuring, const Truths *hold,
                                const Truths *goal) {
   const uint32_t count = evaluation->matrix->process.state_count;
+  evaluation->ambiguous |= !hold->decided || !goal->decided;
   Bounds *values = NULL;
   for (int pass = 0; pass < (hold->decided && goal->decided ? 1 : 2); pass++) {
     measuring.hold = pass ? hold->possible : hold->sure;

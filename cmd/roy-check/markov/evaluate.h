@@ -17,6 +17,7 @@ typedef struct {
   Schedule *schedule; // may be NULL
 
   bool imprecise; // a solver stopped short of the precision
+  bool ambiguous; // a measure depended on an undecided condition
   Buffer printed; // the states of filter(print, ...), as JSON
   Error *error;
 } Evaluation;

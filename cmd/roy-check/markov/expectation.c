@@ -157,7 +157,8 @@ static bool estimate(const Model *model, const Scope *scope, Query *query, const
   if (goal && !(expectation.goal = term_compile_as(scope, goal, TYPE_BOOLEAN, error)))
     return false;
   expectation.earners = allocate(request->budget.jobs, sizeof(Earner *));
-  const Runs runs = {&expectation, run_one, take, request->runs_given ? request->runs : MOST_RUNS};
+  const Runs runs = {&expectation, run_one, take, request->runs_given ? request->runs : MOST_RUNS,
+                     request->runs_given};
   const bool ran = runs_perform(&runs, request->budget, error) != RUNS_FAULT;
   if (ran)
     conclude(&expectation, &query->answer);

@@ -67,8 +67,8 @@ static void explain(const Evaluation *evaluation, const Outcome *outcome, Buffer
                           "filter(min|max|avg, ..., \"init\") gives one number");
   else if (effort_spent(&evaluation->effort))
     buffer_add_text(note, "the time limit was reached before the bounds met");
-  else if (outcome->is_condition)
-    buffer_add_text(note, "the bounds cannot separate the value from the threshold");
+  else if (outcome->is_condition || evaluation->ambiguous)
+    buffer_add_text(note, "the bounds cannot separate a value from its threshold");
   else
     buffer_add_text(note, "the bounds could not be brought within the precision");
 }
@@ -76,7 +76,8 @@ static void explain(const Evaluation *evaluation, const Outcome *outcome, Buffer
 static void put_outcome(const Evaluation *evaluation, const Outcome *outcome, Answer *answer) {
   const Bounds value = outcome->value, leading = evaluation->leading_value;
   // A difference of two precise values may be tiny, and then only its absolute error is small.
-  const bool cancels = !evaluation->imprecise && value.hi - value.lo <= 10 * evaluation->padding;
+  const bool cancels = !evaluation->imprecise && !evaluation->ambiguous &&
+                       value.hi - value.lo <= 10 * evaluation->padding;
   if (!outcome->is_condition)
     put_bounds(answer, value, evaluation->padding);
   else if (leading.lo <= leading.hi)
@@ -101,6 +102,7 @@ static bool evaluate_once(Evaluation *evaluation, const Expr *expr, const bool *
                           double precision, Outcome *outcome) {
   evaluation->leading_value = (Bounds){INFINITY, -INFINITY};
   evaluation->printed.length = 0;
+  evaluation->ambiguous = false;
   if (evaluation->schedule)
     evaluation->schedule->changes.count = evaluation->schedule->steps = 0;
   Bounds *const values = evaluate(evaluation, expr, initial);

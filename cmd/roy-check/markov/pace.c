@@ -1,7 +1,7 @@
 #include "pace.h"
 
 // A step of elimination costs about as much as this many steps of a sweep.
-enum { ELIMINATION_COST = 12 };
+enum { ELIMINATION_COST = 3 };
 
 uint64_t pace_next(Pace *pace, const Bounds *values, size_t count) {
   double doubt = 0;

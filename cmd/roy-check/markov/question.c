@@ -14,7 +14,7 @@ static bool read_time(const Scope *scope, const Expr *expr, double *time, Error 
   return *time >= 0 || EXPR_FAIL(expr, error, "the bound %.*s is negative", EXPR_ARGS(expr));
 }
 
-static bool read_window(const Scope *scope, const Expr *expr, PathShape *path, Error *error) {
+bool question_read_window(const Scope *scope, const Expr *expr, PathShape *path, Error *error) {
   const Bound *const bound = &expr->bound;
   path->from = 0;
   path->to = INFINITY;
@@ -63,7 +63,7 @@ bool question_read_path(const Scope *scope, const Expr *formula, PathShape *path
   path->hold = formula->kind == EXPR_UNTIL ? formula->operands[0] : NULL;
   path->goal_negated = formula->kind == EXPR_ALWAYS;
   path->negated ^= path->goal_negated;
-  return read_window(scope, formula, path, error);
+  return question_read_window(scope, formula, path, error);
 }
 
 static bool read_structure(const Scope *scope, const Expr *expr, uint32_t *index, Error *error) {
@@ -105,7 +105,7 @@ static bool read_reward(const Scope *scope, const Expr *expr, Question *question
   }
   if (inner->kind == EXPR_CUMULATIVE || inner->kind == EXPR_INSTANT) {
     question->ask = inner->kind == EXPR_INSTANT ? ASK_INSTANT : ASK_CUMULATIVE;
-    return read_window(scope, inner, path, error) &&
+    return question_read_window(scope, inner, path, error) &&
            (question->ask == ASK_CUMULATIVE || path->from <= path->to ||
             EXPR_FAIL(inner, error, "%.*s needs a whole number of steps", EXPR_ARGS(inner)));
   }

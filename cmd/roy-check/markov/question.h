@@ -39,6 +39,9 @@ typedef struct {
 
 bool question_read(const Scope *scope, const Expr *measure, Question *question, Error *error);
 
+// Sets only the path's window, from an operator's bound.
+bool question_read_window(const Scope *scope, const Expr *expr, PathShape *path, Error *error);
+
 // Sets *simple to whether the formula has this shape.
 bool question_read_path(const Scope *scope, const Expr *formula, PathShape *path, bool *simple,
                         Error *error);

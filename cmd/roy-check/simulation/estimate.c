@@ -109,6 +109,7 @@ static bool estimate_query(const Model *model, Query *query, const Request *requ
     estimate.width = width_start(plan);
     runs.most = 100 * width_most_runs(plan);
   }
+  runs.takes_all = estimate.stopping == UNTIL_COUNT;
   const RunsEnd end = ok ? runs_perform(&runs, request->budget, error) : RUNS_FAULT;
   if (end != RUNS_FAULT)
     conclude(&estimate, end, &query->answer);

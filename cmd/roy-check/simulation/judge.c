@@ -3,13 +3,47 @@
 #include "core/progress.h"
 #include "model/clock_cuts.h"
 #include "model/state.h"
+#include "roy-check/markov/question.h"
+
+#include <stdio.h>
 
 enum { STEPS_BETWEEN_GLANCES = 1 << 18 };
+
+// The monitor reads a time from its text.
+static const Expr *step_literal(Arena *arena, double step, Error *error) {
+  char digits[400];
+  snprintf(digits, sizeof digits, "%.0f", step);
+  const Expr literal = {EXPR_REAL, .number = step, .source = arena_keep(arena, span_of(digits))};
+  return expr_make(arena, &literal, error);
+}
+
+// A chain in discrete time has no moments between its steps, which the monitor would see.
+static const Expr *whole_steps(void *context, const Expr *expr, Error *error) {
+  const Scope *const scope = context;
+  if (expr->bound.kind != BOUND_TIME && expr->bound.kind != BOUND_ABSOLUTE)
+    return expr;
+  PathShape window;
+  if (!question_read_window(scope, expr, &window, error))
+    return NULL;
+  if (window.from > window.to) {
+    const bool holds = expr->kind == EXPR_ALWAYS || expr->kind == EXPR_HISTORICALLY;
+    return expr_make(scope->arena, &(Expr){EXPR_BOOLEAN, .number = holds, .source = expr->source},
+                     error);
+  }
+  Expr shape = *expr;
+  shape.bound = (Bound){expr->bound.kind, step_literal(scope->arena, window.from, error),
+                        isinf(window.to) ? NULL : step_literal(scope->arena, window.to, error)};
+  return expr_make(scope->arena, &shape, error);
+}
 
 bool panel_init(Panel *panel, const Model *model, const Expr *path, const Request *request,
                 Error *error) {
   *panel = (Panel){model, request, .judges = allocate(request->budget.jobs, sizeof(Judge *))};
-  const Scope scope = model_scope(model, &panel->arena);
+  Scope scope = model_scope(model, &panel->arena);
+  if ((model->table.characteristics & (ROY_STOCHASTIC | ROY_RATES | ROY_TIMED)) == ROY_STOCHASTIC)
+    path = expr_rewrite(&panel->arena, path, whole_steps, &scope, error);
+  if (!path)
+    return false;
   panel->formula = formula_compile(&scope, path, (FormulaOptions){.signal = true}, error);
   Error ignored;
   if (model_features(model) & CAN_CONSTRAIN)

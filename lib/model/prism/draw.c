@@ -69,29 +69,37 @@ static double share_rate(const PrismEngine *engine, PrismShare share) {
   return rate;
 }
 
-static bool weigh_offers(PrismEngine *engine, double *total) {
-  *total = 0;
-  for (PrismOffer *offer = engine->offers; offer < engine->offers + engine->offer_count; offer++) {
-    double rate = 1;
-    for (size_t i = 0; i < offer->share_count; i++) {
-      const PrismShare share = engine->shares[offer->first_share + i];
-      for (size_t j = share.first; j < share.first + share.count; j++)
-        if (!prism_weights(engine, engine->enabled[j], &engine->totals[j]))
-          return false;
-      rate *= share_rate(engine, share);
-    }
-    *total += offer->rate = rate;
+static bool weigh_together(PrismEngine *engine, PrismOffer *offer) {
+  offer->rate = 1;
+  for (size_t i = 0; i < offer->share_count; i++) {
+    const PrismShare share = engine->shares[offer->first_share + i];
+    for (size_t j = share.first; j < share.first + share.count; j++)
+      if (!prism_weights(engine, engine->enabled[j], &engine->totals[j]))
+        return false;
+    offer->rate *= share_rate(engine, share);
   }
   return true;
 }
 
-static RoyAction draw_by_rate(PrismEngine *engine, double total, Random *random) {
-  double left = random_unit(random) * total;
-  const PrismOffer *offer = engine->offers;
-  for (size_t i = 0; i < engine->offer_count && left >= 0; i++) {
-    offer = engine->offers[i].rate > 0 ? &engine->offers[i] : offer;
-    left -= engine->offers[i].rate;
+static bool weigh_offers(PrismEngine *engine, double *total) {
+  double sum = 0;
+  for (PrismOffer *offer = engine->offers; offer < engine->offers + engine->offer_count; offer++) {
+    if (offer->share_count == 1
+            ? !prism_weights(engine, engine->enabled[offer->first_share], &offer->rate)
+            : !weigh_together(engine, offer))
+      return false;
+    offer->rates_so_far = sum += offer->rate;
   }
+  *total = sum;
+  return true;
+}
+
+// Counting the offers that the point lies beyond takes no branch, which would be mispredicted.
+static RoyAction draw_by_rate(PrismEngine *engine, double total, Random *random) {
+  const double point = random_unit(random) * total;
+  const PrismOffer *offer = engine->offers;
+  for (size_t i = 0; i + 1 < engine->offer_count; i++)
+    offer += (engine->offers[i].rates_so_far <= point) & (engine->offers[i].rates_so_far < total);
   uint64_t combination = 0;
   for (size_t i = offer->share_count; offer->combinations > 1 && i-- > 0;) {
     const PrismShare share = engine->shares[offer->first_share + i];

@@ -3,7 +3,6 @@
 #include "model/explore/bits.h"
 #include "model/state.h"
 
-#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -143,7 +142,7 @@ bool prism_find_offers(PrismEngine *engine) {
                                        : list_enabled(engine, engine->candidates, word_count);
   for (uint32_t next = 0; next < count;) {
     PrismOffer *const offer = &engine->offers[engine->offer_count];
-    *offer = (PrismOffer){engine->enabled[next]->group, next, 0, 1, 0};
+    *offer = (PrismOffer){engine->enabled[next]->group, next, 0, 1};
     if (!gather(engine, count, &next, offer))
       continue;
     engine->offer_count++;

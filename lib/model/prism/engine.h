@@ -7,6 +7,8 @@
 #include "model/explore/space.h"
 #include "model/prism/program.h"
 
+#include <float.h>
+
 // An action's code: its group, and above that which combination of the enabled commands it takes.
 enum { PRISM_GROUP_BITS = 20 };
 
@@ -24,7 +26,7 @@ typedef struct {
 typedef struct {
   uint32_t group, first_share, share_count;
   uint64_t combinations;
-  double rate; // while drawing
+  double rate, rates_so_far; // while drawing
 } PrismOffer;
 
 typedef struct {
@@ -86,7 +88,18 @@ static inline const double *prism_weights(PrismEngine *engine, const PrismComman
   if (command->weights)
     return command->weights;
   double *const weights = engine->weights + command->first_branch;
-  if (prism_evaluate_weights(engine->program, command, &engine->valuation, weights, total,
+  double sum = 0;
+  bool valid = true;
+  for (size_t i = 0; i < command->branch_count; i++) {
+    const double weight = weights[i] = memo_value(&command->branches[i].weight, &engine->valuation);
+    sum += weight;
+    valid &= weight >= 0;
+  }
+  *total = sum;
+  // Only what is not plainly right needs the full check.
+  if ((valid && !engine->valuation.faulty &&
+       (engine->program->type == PRISM_CTMC ? sum <= DBL_MAX : sum == 1)) ||
+      prism_evaluate_weights(engine->program, command, &engine->valuation, weights, total,
                              &engine->error))
     return weights;
   prism_fail_in_state(engine);

@@ -14,6 +14,31 @@ typedef struct {
   size_t depth;
 } Reading;
 
+// The first token of a later line that follows a whole expression.
+static Lexer next_line_start(Lexer ahead) {
+  for (int depth = 0; ahead.token.kind != TOKEN_END && !lexer_at(&ahead, ";");) {
+    const Token token = lexer_take(&ahead);
+    const bool closes = token_is(token, "]") || token_is(token, ")");
+    depth += token_is(token, "[") || token_is(token, "(") ? 1 : -closes;
+    if (depth <= 0 && ahead.token.line > token.line && (closes || token.kind != TOKEN_SYMBOL))
+      break;
+  }
+  return ahead;
+}
+
+// Without a semicolon, the R or S that starts the next query would be taken for an operator.
+static const Expr *parse_one(Reading *reading, Error *error) {
+  Lexer *const lexer = &reading->lexer;
+  const Lexer next = next_line_start(*lexer);
+  if (lexer_at(&next, "R") || lexer_at(&next, "S"))
+    lexer->end = next.token.text.text;
+  const Expr *const expr = parse_expression(reading->arena, lexer, error);
+  lexer->end = next.end;
+  if (expr && lexer->taken_end == next.taken_end)
+    *lexer = next;
+  return expr;
+}
+
 static bool parse_query(Reading *reading, Queries *queries, Error *error) {
   Lexer *const lexer = &reading->lexer;
   const Token first = lexer->token;
@@ -24,7 +49,7 @@ static bool parse_query(Reading *reading, Queries *queries, Error *error) {
     lexer_take(lexer);
   }
   const char *const start = lexer->token.text.text;
-  query.expr = parse_expression(reading->arena, lexer, error);
+  query.expr = parse_one(reading, error);
   if (!query.expr && lexer_at(lexer, "{") && lexer->taken_end && lexer->taken_end[-1] == '^')
     return LEXER_FAIL(lexer, error, "bounds on rewards, as in F^{rew<=r}, are not supported");
   if (!query.expr)
