@@ -88,7 +88,7 @@ pnml() { printf '<pnml><net id="n" type="ptnet">%s</net></pnml>\n' "$*" >n.pnml;
 
 @test "an unbounded net is reported, and one that time or an inhibitor bounds is not" {
   net 'tr make p -> p q' 'tr take q ->' 'pl p (1)'
-  roy-check n.net --space -q 'sup(q)' -q 'EF q > 5000' --no-witness |
+  roy-check n.net --space -q 'sup(max(p, 2 * q - p))' -q 'EF q > 5000' --no-witness |
     holds '.[0].states == "inf" and .[0].unbounded == ["q"] and .[1].value == "inf" and .[2].value'
   roy-check n.net -c make.min=2,make.max=2,take.max=1 | holds '.[0].markings == 2'
   roy-check n.net -c make.min=1,make.max=1,take.min=2,take.max=2 | holds '.[0].states == "inf"'

@@ -18,17 +18,20 @@ static double slope(const Term *term, const int64_t *growth) {
     return operands[0].number * slope(&operands[1], growth);
   if (term->kind == TERM_MULTIPLY && operands[1].kind == TERM_CONSTANT)
     return operands[1].number * slope(&operands[0], growth);
-  if (term->kind != TERM_ADD && term->kind != TERM_MAX && term->kind != TERM_MIN)
-    return NAN;
-  // In the long run, a maximum follows its steepest operand.
-  double total = slope(operands, growth);
-  for (size_t i = 1; i < term->count && !isnan(total); i++) {
-    const double next = slope(&operands[i], growth);
-    total = term->kind == TERM_ADD || isnan(next) ? total + next
-            : term->kind == TERM_MAX              ? fmax(total, next)
-                                                  : fmin(total, next);
-  }
+  double total = term->kind == TERM_ADD ? 0 : NAN;
+  for (size_t i = 0; i < term->count && !isnan(total); i++)
+    total += slope(&operands[i], growth);
   return total;
+}
+
+// The growth is a sum over stretches, so a linear term that grows with it grows with one of them.
+static bool has_no_bound(const Term *term, bool above, const int64_t *growth) {
+  if (term->kind != (above ? TERM_MAX : TERM_MIN))
+    return slope(term, growth) * (above ? 1 : -1) > 0;
+  for (size_t i = 0; i < term->count; i++)
+    if (has_no_bound(&term->operands[i], above, growth))
+      return true;
+  return false;
 }
 
 static bool find_growth(const Survey *survey, StateId id, int64_t *growth, bool *grows,
@@ -72,7 +75,8 @@ static void answer_goals(Survey *survey, const int64_t *growth, Buffer *names) {
     Answer *const answer = &goal->query->answer;
     if (!goal->done && goal->kind == GOAL_SPACE)
       answer_space(survey, growth, answer);
-    else if (!goal->done && goal->kind == GOAL_BOUND && slope(goal->term, growth) * endless > 0)
+    else if (!goal->done && goal->kind == GOAL_BOUND &&
+             has_no_bound(goal->term, goal->positive, growth))
       answer_number(answer, endless, endless, endless);
     else
       continue;

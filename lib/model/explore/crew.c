@@ -130,7 +130,7 @@ Exploration crew_run(Explorer *explorer, size_t threads, size_t until, bool *cra
                .changed = PTHREAD_COND_INITIALIZER,
                .next = explorer->recorded,
                .found = explorer->store.count,
-               .chunk_states = 8};
+               .chunk_states = 1};
   crew.ring = allocate(crew.ring_size, sizeof(Chunk));
   const bool ran = threads_run(threads, work, &crew, error);
   for (size_t i = 0; i < crew.ring_size; i++)

@@ -66,13 +66,14 @@ static bool repack(Explorer *explorer, Error *error) {
   enum { AT_ONCE = 256 };
   Space *const space = explorer->space;
   Store *const store = &explorer->store;
-    report("widen %zu w%zu", store->count, space->width);
+  report("widen %zu w%zu", store->count, space->width);
   if (!widen(explorer, error))
     return false;
   store_discard_index(store);
   Store old;
   memcpy(&old, store, sizeof old);
-  const size_t needed = old.count * (space->width ? space->width : 2) * sizeof(uint64_t);
+  const size_t needed =
+      (old.word_count + old.count * (space->width + space->key_width + 1)) * sizeof(uint64_t);
   bool ok = store_init(store, space,
                        needed > explorer->budget.memory ? needed : explorer->budget.memory, error);
   store->most_count = store->most_count < old.most_count ? store->most_count : old.most_count;
