@@ -66,7 +66,6 @@ static bool repack(Explorer *explorer, Error *error) {
   enum { AT_ONCE = 256 };
   Space *const space = explorer->space;
   Store *const store = &explorer->store;
-  report("widen %zu w%zu", store->count, space->width);
   if (!widen(explorer, error))
     return false;
   store_discard_index(store);
