@@ -96,6 +96,20 @@ near() {
     holds 'length == 2001 and all(.P == "l" and .x <= 3 and (.deadlock | not))'
 }
 
+@test "any line ends will do, and a variable may be declared below its use" {
+  system 'location:P:l{initial:} # start' 'edge:P:l:l:a{do: n = n + 1}' int:1:0:3:0:n
+  sed 's/$/\r/' model.tck | roy-check --space | holds '.[0].discrete_states == 4'
+  tr '\n' '\r' <model.tck | roy-check --space | holds '.[0].discrete_states == 4'
+}
+
+@test "a random run is judged between its steps, where the query compares a clock" {
+  system 'location:P:l{initial: : invariant: x <= 4}' 'location:P:m{invariant: x <= 1}' 'edge:P:l:m:a{do: x = 0}'
+  near 'F x > 3' 0.25
+  near 'F<=9 x == 2' 0.5
+  near 'G<=2 (P.l -> x < 1)' 0.25
+  same "$(values -q 'P=? [ F x * x > 2 ]')" '[null]'
+}
+
 @test "the picture has each location and edge" {
   roy-check "$FISCHER" --graph | tee graph | roy-dot >/dev/null
   holds 'group_by(.kind) | map(length) == [10, 8]' graph

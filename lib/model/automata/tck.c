@@ -352,16 +352,17 @@ static bool read_declaration(TckReader *reader, bool first) {
 // Takes a line, or more if its attributes run on.
 static bool split_declaration(TckReader *reader, Span *rest, uint32_t *line) {
   reader->line = reader->attribute_line = *line;
-  reader->lexer = lexer_on(reader, take_until(rest, "{#\n", line), *line);
+  reader->lexer = lexer_on(reader, take_until(rest, "{#\r\n", line), *line);
   reader->attributes = span_of("");
   if (take_byte(rest, '{')) {
     reader->attributes = take_until(rest, "{}#", line);
     if (!take_byte(rest, '}'))
       return READER_FAIL(reader, "the \"{\" is not closed");
-    if (span_trim(take_until(rest, "#\n", line)).length || reader->lexer.token.kind == TOKEN_END)
+    if (span_trim(take_until(rest, "#\r\n", line)).length || reader->lexer.token.kind == TOKEN_END)
       return READER_FAIL(reader, "attributes must end the line of their declaration");
   }
-  take_until(rest, "\n", line);
+  take_until(rest, "\r\n", line);
+  take_byte(rest, '\r');
   *line += take_byte(rest, '\n');
   return true;
 }
