@@ -40,6 +40,31 @@ EOF
   same "$(<seen)" "$(printf '%s\n' "$(pwd -P)/home" 2 'a "b"; c' 1.5 0 "$(jq .input.seed queue)" '$(id) *')"
 }
 
+@test "the values of env are masked in captured output and messages" {
+  script <<'EOF'
+echo "key=x${KEY}x pin $PIN. 0.$PIN ${PIN}5 $ONE" >&2
+case $ROY_ID in
+0) echo "$OK" ;;
+1) echo "$KEY"; exit 1 ;;
+2) echo "{\"preds\": $KEY}" ;;
+3) printf '%s%8180s' "$KEY" ''; exit 1 ;;
+esac
+EOF
+  make_jobs 4 '.env = {KEY: "correct-horse-battery-staple-and-more", PIN: "4711", ONE: "1"}' >queue
+  roy-exec queue >results
+  roy-exec --exit-code queue >>results
+  holds 'map(.status | tojson) | all(test("correct|and-more") | not)' results
+  holds '.[0].status.Complete.stderr == "key=x${KEY}x pin ${PIN}. 0.4711 47115 1\n"' results
+  holds '[.[1].status.Error.ExitStatus, .[5].status.Complete.output.aux] | all(.stdout == "${KEY}\n")' results
+}
+
+@test "NaN in a job's input becomes JSON, and resumes" {
+  script <<<'echo "$OK"'
+  make_jobs 2 | sed 's/"x":[^}]*/"x":NaN,"y":[-Infinity]/' >queue
+  roy-exec --resume stored queue >/dev/null
+  same "$(roy-exec -q --resume stored queue | grep -cF '"sample":{"x":"nan","y":["-inf"]}')" 2
+}
+
 @test "PATH is searched before the folder" {
   mkdir bin
   script bin/job <<<'echo "$OK"'

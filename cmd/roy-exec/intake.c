@@ -1,5 +1,7 @@
 #include "roy-exec/intake.h"
 
+#include "core/json_token.h"
+#include "core/json_write.h"
 #include "roy-exec/status.h"
 
 #include <fcntl.h>
@@ -7,6 +9,18 @@
 // Between these many jobs, results get their turn.
 enum { JOBS_AT_ONCE = 256 };
 enum { INPUT_PIPE_BYTES = 512 << 10 };
+
+// Python's NaN and Infinity are not JSON, so an input that has them is written anew.
+static Span input_text(Intake *intake, const Json *input) {
+  bool is_json = true;
+  for (const Json *value = input; value < input + input->size; value++)
+    is_json &= value->type != JSON_NUMBER || !token_is_nonfinite(value->text);
+  if (is_json)
+    return input->text;
+  intake->rewritten.length = 0;
+  put_json(&intake->rewritten, NULL, input);
+  return buffer_span(&intake->rewritten);
+}
 
 // For an unknown experiment, the error holds the explanation.
 static IntakeStatus add_job(Intake *intake, const Frame *frame, const Json *input, Error *error) {
@@ -19,7 +33,7 @@ static IntakeStatus add_job(Intake *intake, const Frame *frame, const Json *inpu
     return INTAKE_FAILED;
   const bool runs = frame->shared && !(stored && journal_can_reuse(journal, stored));
   Task *const task = pool_add(intake->pool, runs ? &frame->shared->recipe.program : NULL, id);
-  job_begin(task, frame, input->text);
+  job_begin(task, frame, input_text(intake, input));
   if (stored)
     return journal_recall(journal, task, stored, error) ? INTAKE_MORE : INTAKE_FAILED;
   if (!frame->shared) {
@@ -113,6 +127,7 @@ int intake_descriptor(const Intake *intake) { return lines_descriptor(intake->li
 void intake_free(Intake *intake) {
   lines_close(intake->lines);
   json_parser_free(intake->parser);
+  buffer_free(&intake->rewritten);
   for (size_t i = 0; i < INTAKE_FRAMES; i++)
     frame_free(&intake->frames[i]);
 }

@@ -27,6 +27,7 @@ typedef struct {
   size_t next_file;
   Lines *lines;
   JsonParser *parser;
+  Buffer rewritten;
   Frame frames[INTAKE_FRAMES];
   size_t newest_frame;
 } Intake;

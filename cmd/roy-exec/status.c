@@ -2,6 +2,7 @@
 
 #include "core/json_write.h"
 #include "core/names.h"
+#include "roy-exec/secrets.h"
 #include "roy-exec/workdir.h"
 
 #include <unistd.h>
@@ -25,7 +26,7 @@ static void end_complete(Task *task, const Json *replicate) {
   }
   put_json(out, "replicate", replicate);
   end_object(out);
-  put_string(out, "stderr", outcome_tail(&task->outcome.err, TAIL_BYTES));
+  put_captured(out, "stderr", &task->outcome.err, &task->program->variables);
   buffer_add_text(out, "}}");
 }
 
@@ -67,8 +68,7 @@ static void put_aux(Buffer *out, const Job *job, const Json *aux, Keep keep) {
       if (span_is(member->key, "trace") && json_string(member).length) {
         put_trace(out, job, member->text);
       } else {
-        put_key(out, member->key);
-        put_json(out, NULL, member);
+        put_member(out, member);
       }
     }
   if (!json_get(aux, "trace"))
@@ -144,7 +144,7 @@ void status_from_exit_code(Task *task, Keep keep) {
   end_object(out);
   put_object(out, "aux");
   put_integer(out, "code", task->outcome.code);
-  put_string(out, "stdout", outcome_tail(&task->outcome.out, TAIL_BYTES));
+  put_captured(out, "stdout", &task->outcome.out, &task->program->variables);
   put_experiment_trace(out, job, keep);
   end_object(out);
   end_complete(task, NULL);
@@ -157,15 +157,16 @@ void status_from_fault(Task *task) {
                                       [OUTCOME_BAD_OUTPUT] = "BadOutput",
                                       [OUTCOME_NOT_RUN] = "ErrorCode"};
   const Outcome *const outcome = &task->outcome;
+  const Words *const variables = &task->program->variables;
   Buffer *const out = begin_status(task, true);
   put_object(out, kinds[outcome->kind]);
   if (outcome->kind == OUTCOME_TIMEOUT)
     put_number(out, "seconds", task->program->timeout);
   else if (outcome->kind != OUTCOME_BAD_OUTPUT)
     put_integer(out, outcome->kind == OUTCOME_SIGNAL ? "signal" : "code", outcome->code);
-  put_string(out, "message", buffer_span(&outcome->message));
-  put_string(out, "stdout", outcome_tail(&outcome->out, TAIL_BYTES));
-  put_string(out, "stderr", outcome_tail(&outcome->err, TAIL_BYTES));
+  put_captured(out, "message", &outcome->message, variables);
+  put_captured(out, "stdout", &outcome->out, variables);
+  put_captured(out, "stderr", &outcome->err, variables);
   buffer_add_text(out, "}}}");
 }
 
