@@ -17,6 +17,57 @@ own_replies='all(.status.Error or .status.Complete.output.aux.id == .input.id)'
   same "$(wc -l <left)" "$(wc -l <started)"
 }
 
+@test "a worker gets its requests byte for byte and once each, however they arrive" {
+  script <<'EOF'
+exec python3 -c '
+import json, os, sys
+for line in sys.stdin:
+    print(line, end="", file=open("got" + os.environ["ROY_SLOT"], "a"))
+    id = json.loads(line)["id"]
+    print(json.dumps({"id": id if sys.argv[1] else None, "preds": {}, "aux": {"id": id}}), flush=True)
+print("a farewell")
+print("done", file=sys.stderr)' "$ECHO"
+EOF
+  make_jobs 600 >queue
+  for echoes in '' yes; do
+    rm -f got*
+    : >results
+    # shellcheck disable=SC2094 # each part waits for the results of the one before
+    {
+      head -n 300 queue && eventually has_lines 300 results
+      tail -n 300 queue && eventually has_lines 600 results
+    } | ECHO=$echoes roy-exec --persistent -j 2 >results 2>log
+    holds "length == 600 and all(.status.Complete) and $own_replies" results
+    same "$(sort got*)" "$(sed 's/.*"input"://; s/,"run".*//' queue | sort)"
+    same "$(sort -u log)" 'done'
+  done
+}
+
+@test "a skipped reply is an error of that job, without a timeout" {
+  worker <<<'case $id in 0 | 50 | 99) ;; *) reply ;; esac'
+  make_jobs 100 | roy-exec --persistent -j 2 >results
+  holds "$own_replies" results
+  holds 'map(select(.status.Error.BadOutput).input.id) == [0, 50, 99]' results
+}
+
+@test "a late surplus line from a worker that cannot be watched lands on no other job" {
+  script <<'EOF'
+exec python3 -c '
+import json, select, sys
+for line in sys.stdin:
+    reply = json.dumps({"preds": {}, "aux": {"id": json.loads(line)["id"]}})
+    print(reply, flush=True)
+    select.select([], [], [], 0.3)
+    print(reply, flush=True)'
+EOF
+  make_jobs 2 >queue
+  : >results
+  # shellcheck disable=SC2094 # the second job waits for the first result
+  { head -n 1 queue && eventually has_lines 1 results && tail -n 1 queue; } |
+    roy-exec --persistent -j 1 >results
+  holds "length == 2 and $own_replies" results
+}
+
 @test "--one-shot overrides the experiment" {
   worker <<<reply
   make_jobs 5 '.persistent = true' | roy-exec --one-shot >/dev/null

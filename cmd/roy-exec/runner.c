@@ -105,7 +105,7 @@ static bool run_jobs(Runner *runner, Error *error) {
       status = intake_some(&runner->intake, &input_error);
       if (status == INTAKE_FAILED)
         break;
-      (is_open(status) ? pool_dispatch : pool_close)(runner->pool);
+      pool_dispatch(runner->pool);
     }
     if (!emit_finished(runner, error))
       return false;

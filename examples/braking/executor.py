@@ -8,8 +8,6 @@ import sys
 from car import Car
 
 for line in sys.stdin:
-    if line.isspace():
-        continue
     job = json.loads(line)
     sample, source = job["sample"], random.Random(job["seed"])
     car = Car(sample["speed"], sample["road"], bool(sample["watchdog"]))

@@ -8,8 +8,6 @@ import sys
 from car import Car
 
 for line in sys.stdin:
-    if line.isspace():
-        continue
     request = json.loads(line)
     car = Car(25, sys.argv[1], "watchdog" in sys.argv)
     steps = []

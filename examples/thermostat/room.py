@@ -17,8 +17,6 @@ def simulate(outside: float, power: float, source: random.Random) -> list[dict[s
 
 
 for line in sys.stdin:
-    if line.isspace():
-        continue
     job = json.loads(line)
     trace = simulate(job["sample"]["outside"], job["sample"]["power"], random.Random(job["seed"]))
     print(json.dumps({"id": job["id"], "preds": {}, "aux": {"trace": trace}}), flush=True)

@@ -17,8 +17,6 @@ def is_acute(sample: dict[str, float]) -> bool:
 
 def main() -> None:
     for line in sys.stdin:
-        if line.isspace():
-            continue
         job = json.loads(line)
         reply = {"id": job.get("id"), "preds": {"acute": is_acute(job["sample"])}}
         sys.stdout.write(json.dumps(reply) + "\n")

@@ -2,23 +2,27 @@
 //
 // A surplus line would shift every later reply onto the wrong task, so a reply counts only once it
 // is confirmed. A reply that echoes its id confirms all before it. The rest are confirmed by a
-// seal: the worker is sent a space, and when it has read that, it has written all it had to say
-// about the batch. Where no request will follow, the end of its input stands in for the space.
+// seal: the worker is sent the first byte of its next request, and when it has read that, it has
+// written all it had to say about the batch. So a worker never gets a byte that is not a request's.
+//
+// A batch of one, or one that ends in an id, is sound without a seal. Where no request follows, it
+// settles instead, and unless the worker was seen to be listening, the next batch opens with a
+// seal.
 #ifndef ROY_PROC_BATCH_H
 #define ROY_PROC_BATCH_H
 
 #include "proc/pool.h"
-#include "proc/probe.h"
+#include "proc/stall.h"
 
 typedef enum {
   BATCH_RUNNING,
-  BATCH_ANSWERED, // call batch_seal
+  BATCH_ANSWERED, // call batch_seal or batch_settle
   BATCH_SEALING,
   BATCH_OVER,  // the tasks from `confirmed` on must run again
   BATCH_FAILED // called off, or the program is unusable
 } BatchState;
 
-typedef enum { SEAL_NONE, SEAL_DUE, SEAL_SPACE, SEAL_END_OF_INPUT } Seal;
+typedef enum { SEAL_NONE, SEAL_OPENING, SEAL_SETTLING, SEAL_DUE, SEAL_SENT } Seal;
 
 // Set the first two fields once; the batch owns its parser and buffer.
 typedef struct {
@@ -35,7 +39,8 @@ typedef struct {
   size_t scanned, reply_bytes;
   double started_at, replied_at, longest_gap;
   Seal seal;
-  Probe probe;
+  const Task *successor;
+  Stall stall;
 } Batch;
 
 // Borrows the tasks until it is over.
@@ -45,7 +50,11 @@ BatchState batch_begin(Batch *batch, Worker *worker, Task *const *tasks, size_t 
 // While running or sealing. Returns now and then even if nothing happens.
 BatchState batch_advance(Batch *batch, Error *error);
 
-void batch_seal(Batch *batch, bool is_last);
+// `successor` must be the first task of the worker's next batch.
+BatchState batch_seal(Batch *batch, const Task *successor);
+
+// Waits a moment for anything more that the worker has to say. It may stay BATCH_ANSWERED.
+BatchState batch_settle(Batch *batch, Error *error);
 
 // Whether tasks that were expected to be quick are so slow that others had better share them.
 bool batch_is_worth_recalling(const Batch *batch);

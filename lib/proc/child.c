@@ -8,7 +8,6 @@
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -110,21 +109,14 @@ void child_watch_input(Child *child, bool on) {
   child->in_narrowed &= on;
 }
 
-bool child_retract_input(const Child *child) {
-  char path[64], unread[64];
-  snprintf(path, sizeof path, "/proc/self/fd/%d", child->in);
-  int reader = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  const bool any = reader >= 0 ? read(reader, unread, sizeof unread) > 0 : false;
-  close_end(&reader);
-  return any;
-}
-
-void child_await_exit(Child *child, double deadline) {
+void child_await_exit(Child *child, double deadline, void (*hear_errors)(Span text)) {
   const size_t out_length = child->out_text->length, err_length = child->err_text->length;
   child_close_input(child);
   // With the leader gone, open pipes show that others in its group are still tidying up.
   while ((!child_has_exited(child) || child->err >= 0) && clock_seconds() < deadline) {
     pump(child, deadline, false);
+    if (hear_errors && child->err_text->length > err_length)
+      hear_errors((Span){child->err_text->text + err_length, child->err_text->length - err_length});
     child->out_text->length = out_length;
     child->err_text->length = err_length;
   }
@@ -133,7 +125,7 @@ void child_await_exit(Child *child, double deadline) {
 void child_terminate(Child *child) {
   child_drain(child);
   kill(-child->pid, SIGTERM);
-  child_await_exit(child, clock_seconds() + TERMINATE_SECONDS);
+  child_await_exit(child, clock_seconds() + TERMINATE_SECONDS, NULL);
 }
 
 static int kill_family(const Child *child) {

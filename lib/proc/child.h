@@ -29,8 +29,7 @@ int child_start(Child *child, const Program *program, Span variables);
 bool child_start_is_hopeless(const Program *program, int code, Error *error);
 
 // Waits until something happens or clock_seconds() reaches the deadline, and moves what data it
-// can.
-// False when it is called off or interrupted.
+// can. False when it is called off or interrupted.
 bool child_pump(Child *child, double deadline);
 
 // Sleeps until it exits or the deadline comes, heeding nothing else.
@@ -51,11 +50,9 @@ bool child_read_everything(const Child *child);
 // While on, child_pump also wakes when the child has read everything.
 void child_watch_input(Child *child, bool on);
 
-// Takes back input that the child has not read. False if there was none.
-bool child_retract_input(const Child *child);
-
-// Waits for the child to leave by itself, and discards what it writes meanwhile.
-void child_await_exit(Child *child, double deadline);
+// Waits for the child to leave by itself. What it writes meanwhile is discarded, but its standard
+// error goes to `hear_errors` unless that is NULL.
+void child_await_exit(Child *child, double deadline, void (*hear_errors)(Span text));
 
 // Sends SIGTERM to its group and gives it a moment to tidy up.
 void child_terminate(Child *child);

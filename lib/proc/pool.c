@@ -162,11 +162,6 @@ bool pool_wants_more(Pool *pool) {
           pool->added_bytes < queue->most_bytes);
 }
 
-void pool_close(Pool *pool) {
-  pool_dispatch(pool);
-  queue_close(&pool->queue);
-}
-
 static void take_back_lent(Pool *pool) {
   Ticket *const ticket = pool->lent;
   pool->lent = NULL;

@@ -86,9 +86,6 @@ size_t pool_pending(const Pool *pool);
 // Whether to add more now: false when enough are waiting, or results fill the memory allowed.
 bool pool_wants_more(Pool *pool);
 
-// Says that no more will be added, so that idle children can leave.
-void pool_close(Pool *pool);
-
 // The oldest task if it is finished, else NULL. Take all that there are before waiting.
 Task *pool_take(Pool *pool);
 

@@ -57,12 +57,6 @@ void queue_note_taken(Queue *queue, uint64_t taken, size_t bytes_released) {
   unlock_and_wake(queue);
 }
 
-void queue_close(Queue *queue) {
-  pthread_mutex_lock(&queue->lock);
-  queue->closed = true;
-  pthread_mutex_unlock(&queue->lock);
-}
-
 void queue_stop(Queue *queue) {
   pthread_mutex_lock(&queue->lock);
   queue->stopping = true;
@@ -82,8 +76,10 @@ static bool has_work(Queue *queue) {
 
 static void fill_claim(Queue *queue, Claim *claim, size_t wanted) {
   const Program *const program = queue->first->task.program;
-  const size_t slots = queue->settings.slots;
+  const size_t slots = queue->settings.slots, count_before = claim->count;
   const size_t fair_share = (queue->waiting + queue->running + slots - 1) / slots;
+  if (claim->count && (claim->tasks[0]->program != program || claim->alone || queue->first->alone))
+    return;
   claim->alone = queue->first->alone;
   const size_t most = claim->alone ? 1 : wanted < fair_share ? wanted : fair_share;
   size_t bytes = 0;
@@ -101,13 +97,11 @@ static void fill_claim(Queue *queue, Claim *claim, size_t wanted) {
     if (queue->last == ticket)
       queue->last = before;
   }
-  queue->waiting -= claim->count;
-  queue->running += claim->count;
+  queue->waiting -= claim->count - count_before;
+  queue->running += claim->count - count_before;
 }
 
-ClaimStatus queue_claim(Queue *queue, Claim *claim, bool wait, Appetite *appetite,
-                        const void *claimant) {
-  claim->count = 0;
+bool queue_claim(Queue *queue, Claim *claim, bool wait, Appetite *appetite, const void *claimant) {
   pthread_mutex_lock(&queue->lock);
   while (wait && !queue->stopping && !has_work(queue)) {
     queue->idle_slots++;
@@ -116,9 +110,8 @@ ClaimStatus queue_claim(Queue *queue, Claim *claim, bool wait, Appetite *appetit
   }
   if (!queue->stopping && (wait || has_work(queue)))
     fill_claim(queue, claim, appetite(claimant, queue->first->task.program));
-  const bool none_left = queue->stopping || (queue->closed && !queue->first);
   pthread_mutex_unlock(&queue->lock);
-  return claim->count ? CLAIM_MADE : none_left ? CLAIM_NONE_LEFT : CLAIM_NONE_YET;
+  return claim->count > 0;
 }
 
 void queue_finish(Queue *queue, Task *const *tasks, size_t count) {

@@ -28,7 +28,7 @@ typedef struct {
   pthread_cond_t changed;
   Ticket *first, *last;
   size_t running;
-  bool closed, stopping;
+  bool stopping;
   Error failure;
 
   atomic_size_t waiting, idle_slots, finished_bytes;
@@ -55,14 +55,11 @@ size_t ticket_bytes(const Ticket *ticket);
 // For the caller. The list is linked by `next_waiting`.
 void queue_append(Queue *queue, Ticket *first, Ticket *last, size_t count);
 void queue_note_taken(Queue *queue, uint64_t taken, size_t bytes_released);
-void queue_close(Queue *queue);
 void queue_stop(Queue *queue);
 
-typedef enum { CLAIM_MADE, CLAIM_NONE_YET, CLAIM_NONE_LEFT } ClaimStatus;
-
-// For the slots. With `wait`, it comes back empty only when the pool is stopping.
-ClaimStatus queue_claim(Queue *queue, Claim *claim, bool wait, Appetite *appetite,
-                        const void *claimant);
+// For the slots. Adds to the claim, and tells whether it has any tasks now. With `wait`, it stays
+// empty only when the pool is stopping.
+bool queue_claim(Queue *queue, Claim *claim, bool wait, Appetite *appetite, const void *claimant);
 void queue_finish(Queue *queue, Task *const *tasks, size_t count);
 
 // The tasks, oldest first, will run again one at a time.

@@ -2,7 +2,7 @@
 
 static LineVerdict read_reply(Batch *batch, Span line, Error *problem) {
   if (batch->answered == batch->count) {
-    error_set(problem, "wrote more than one line for a request");
+    error_set(problem, SURPLUS_LINE);
     return LINE_BAD;
   }
   Task *const task = batch->tasks[batch->answered];

@@ -4,6 +4,8 @@
 
 #include "proc/batch.h"
 
+#define SURPLUS_LINE "wrote more than one line for a request"
+
 typedef enum {
   LINE_GOOD,
   LINE_BAD,

@@ -81,11 +81,20 @@ static bool conclude(const Slot *slot, Task *const *tasks, size_t count, Error *
   return succeeded;
 }
 
-// Claiming the next tasks first shows whether the worker will be needed again.
-static BatchState seal(Slot *slot) {
-  const ClaimStatus status = queue_claim(slot->queue, slot->next, false, appetite, slot);
-  batch_seal(&slot->batch, status == CLAIM_NONE_LEFT && !slot->current->alone);
-  return BATCH_SEALING;
+static BatchState seal(Slot *slot, Error *error) {
+  const bool has_successor = queue_claim(slot->queue, slot->next, false, appetite, slot) &&
+                             slot->next->tasks[0]->program == slot->batch.worker->program;
+  return has_successor ? batch_seal(&slot->batch, slot->next->tasks[0])
+                       : batch_settle(&slot->batch, error);
+}
+
+// Replies without ids can be confirmed only by a further request, so one is kept in hand.
+static void hold_back_last(Slot *slot) {
+  if (slot->current->count < 2 || worker_for(slot, slot->current->tasks[0]->program)->always_echoes)
+    return;
+  slot->next->tasks[0] = slot->current->tasks[--slot->current->count];
+  slot->next->count = 1;
+  slot->next->alone = false;
 }
 
 static bool run_batch(Slot *slot, Error *error) {
@@ -103,7 +112,7 @@ static bool run_batch(Slot *slot, Error *error) {
     if (state >= BATCH_OVER)
       break;
     if (state == BATCH_ANSWERED)
-      state = seal(slot);
+      state = seal(slot, error);
     else if (slot->queue->idle_slots && batch_is_worth_recalling(batch))
       state = batch_recall(batch);
     else
@@ -116,6 +125,7 @@ static bool run_batch(Slot *slot, Error *error) {
 static bool run_claim(Slot *slot, Error *error) {
   const PoolSettings *const settings = &slot->queue->settings;
   Task *const first = slot->current->tasks[0];
+  hold_back_last(slot);
   if (!prepare(slot, error))
     return false;
   if (first->program->persistent)
@@ -131,8 +141,7 @@ static bool take_next_claim(Slot *slot) {
   slot->current = slot->next;
   slot->next = spent;
   spent->count = 0;
-  return slot->current->count ||
-         queue_claim(slot->queue, slot->current, true, appetite, slot) == CLAIM_MADE;
+  return slot->current->count || queue_claim(slot->queue, slot->current, true, appetite, slot);
 }
 
 void slot_work(Queue *queue, size_t number) {

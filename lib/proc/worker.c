@@ -25,12 +25,12 @@ int worker_start(Worker *worker) {
   const int length = snprintf(slot, sizeof slot, "ROY_SLOT=%zu", worker->number);
   worker->out.length = worker->err.length = 0;
   worker->fresh = true;
-  worker->has_stray_space = false;
   return child_start(&worker->child, worker->program, (Span){slot, (size_t)length + 1});
 }
 
 int worker_kill(Worker *worker) {
   worker->batch_size = 1;
+  worker->has_first_byte = worker->is_unsealed = false;
   return worker->child.pid ? child_end(&worker->child) : 0;
 }
 
@@ -42,18 +42,23 @@ void worker_note_pace(Worker *worker, size_t tasks, double seconds, size_t reply
   worker->batch_size = (size_t)fmax(1, fmin(by_growth, fmin(by_time, by_bytes)));
 }
 
+static void pass_errors_on(Span text) {
+  Error ignored;
+  write_all(STDERR_FILENO, text, "standard error", &ignored);
+}
+
 void worker_forward_errors(Worker *worker, size_t kept) {
   if (worker->err.length <= kept)
     return;
   const Span text = {worker->err.text, worker->err.length - kept};
-  Error ignored;
-  write_all(STDERR_FILENO, text, "standard error", &ignored);
+  pass_errors_on(text);
   buffer_drop_front(&worker->err, text.length);
 }
 
 void worker_free(Worker *worker) {
   if (worker->child.pid) {
-    child_await_exit(&worker->child, clock_seconds() + LEAVE_SECONDS);
+    worker_forward_errors(worker, 0);
+    child_await_exit(&worker->child, clock_seconds() + LEAVE_SECONDS, pass_errors_on);
     if (!child_has_exited(&worker->child))
       child_terminate(&worker->child);
     worker_kill(worker);

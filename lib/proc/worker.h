@@ -16,10 +16,12 @@ typedef struct {
   double pace;            // seconds for each task in its last batch
   double startup_seconds; // from its last start to its first reply
   bool fresh;             // it has finished no batch since it started
-  bool has_stray_space;   // it has read a space that no request has followed yet
+  bool always_echoes;     // it has replied, and never without the id
+  bool has_first_byte;    // of its next request, as a seal
+  bool is_unsealed;       // it may have more to say about its last batch
 
-  // For proc/probe.h.
-  bool is_cleared;
+  // For proc/stall.h.
+  bool is_cleared; // of never flushing
   unsigned strikes;
   double patience;
 } Worker;

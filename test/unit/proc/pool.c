@@ -7,7 +7,19 @@
 #include <signal.h>
 #include <unistd.h>
 
-typedef enum { GOOD, CRASH, DIE, GARBAGE, TWICE, LATE_TWICE, WRONG_ID, LEAVE, HANG, DEEDS } Deed;
+typedef enum {
+  GOOD,
+  CRASH,
+  DIE,
+  GARBAGE,
+  TWICE,
+  LATE_TWICE,
+  WRONG_ID,
+  LEAVE,
+  SKIP,
+  HANG,
+  DEEDS
+} Deed;
 
 static void reply(uint64_t id, uint64_t value, bool echo) {
   if (echo)
@@ -19,9 +31,11 @@ static void reply(uint64_t id, uint64_t value, bool echo) {
 
 static int serve(bool echo) {
   static char line[1 << 18];
-  while (fgets(line, sizeof line, stdin) && strchr(line, '[')) {
+  while (fgets(line, sizeof line, stdin)) {
+    if (line[0] != '[' || !strchr(line, '\n'))
+      abort();
     char *rest;
-    const uint64_t id = strtoull(strchr(line, '[') + 1, &rest, 10);
+    const uint64_t id = strtoull(line + 1, &rest, 10);
     const Deed deed = (Deed)strtol(rest + 1, NULL, 10);
     if (deed == CRASH)
       _exit(7);
@@ -29,6 +43,8 @@ static int serve(bool echo) {
       raise(SIGKILL);
     if (deed == HANG)
       pause();
+    if (deed == SKIP)
+      continue;
     if (deed == GARBAGE)
       puts("oops");
     reply(id + (deed == WRONG_ID), id, echo || deed == WRONG_ID);
@@ -55,13 +71,14 @@ static const OutcomeKind expected[DEEDS] = {[GOOD] = OUTCOME_OK,
                                             [LATE_TWICE] = OUTCOME_BAD_OUTPUT,
                                             [WRONG_ID] = OUTCOME_BAD_OUTPUT,
                                             [LEAVE] = OUTCOME_OK,
+                                            [SKIP] = OUTCOME_BAD_OUTPUT,
                                             [HANG] = OUTCOME_TIMEOUT};
 static const char *self;
 
 typedef struct {
   const Deed *deeds;
   size_t count, slots;
-  bool echo, close;
+  bool echo;
   int padding;
   double timeout;
 } Trial;
@@ -78,8 +95,6 @@ static void run_trial(Trial trial) {
   for (size_t id = 0; id < trial.count; id++)
     buffer_printf(&pool_add(pool, &program, id)->request, "[%zu,%d%*s]\n", id, trial.deeds[id],
                   trial.padding, "");
-  if (trial.close)
-    pool_close(pool);
   for (size_t id = 0; id < trial.count; id++) {
     Task *const task = pool_next(pool, &error);
     CHECKF(task, "%s", error.message);
@@ -102,10 +117,10 @@ static void only_the_guilty_are_charged(void) {
     Deed deeds[MOST_TASKS] = {GOOD};
     const size_t count = 1 + random_below(&random, MOST_TASKS);
     for (int i = 0; i < 5; i++)
-      deeds[random_below(&random, count)] = (Deed)random_below(&random, HANG);
+      deeds[random_below(&random, count)] = (Deed)random_below(&random, SKIP);
     if (seed % 3 == 0)
-      deeds[count - 1] = (Deed)random_below(&random, HANG);
-    run_trial((Trial){deeds, count, 1 + random_below(&random, 3), seed & 1, seed & 2});
+      deeds[count - 1] = (Deed)random_below(&random, SKIP);
+    run_trial((Trial){deeds, count, 1 + random_below(&random, 3), seed & 1});
   }
 }
 
@@ -115,8 +130,14 @@ static void a_surplus_line_does_not_cover_for_a_crash(void) {
     Deed deeds[16] = {GOOD};
     deeds[count - 2] = TWICE;
     deeds[count - 1] = CRASH;
-    run_trial((Trial){deeds, count, 1, false, true});
+    run_trial((Trial){deeds, count, 1});
   }
+}
+
+static void a_skipped_reply_needs_no_timeout(void) {
+  const Deed deeds[200] = {[0] = SKIP, [150] = SKIP, [199] = SKIP};
+  run_trial((Trial){deeds, LENGTH(deeds), 2, .echo = true});
+  run_trial((Trial){deeds, LENGTH(deeds), 2, .echo = false});
 }
 
 static void a_hang_is_charged_to_its_task(void) {
@@ -136,6 +157,7 @@ int main(int argc, char **argv) {
   signal(SIGPIPE, SIG_IGN);
   RUN(only_the_guilty_are_charged);
   RUN(a_surplus_line_does_not_cover_for_a_crash);
+  RUN(a_skipped_reply_needs_no_timeout);
   RUN(a_hang_is_charged_to_its_task);
   RUN(requests_may_be_larger_than_a_pipe);
   return checks_done();
