@@ -71,3 +71,55 @@ endless() {
   results 100 of=None 'preds={"ok": True}' >&"$held"
   timeout 10 roy-stats --test 'ok > 0.5' pipe | holds '.[1].verdict'
 }
+
+without_of() { results "$@" | jq -c 'del(.of)'; }
+
+@test "an experiment that follows a decided one on a pipe is read, without a planned count too" {
+  { without_of 300 'name="a"' && without_of 300 'name="b"' 'preds={"ok": True}'; } >lines
+  jq -s . lines >array
+  for file in lines array; do
+    dd if=$file status=none | roy-stats --test 'ok < 0.5' |
+      holds 'map(select(.kind == "test").verdict) == [true, false]'
+  done
+}
+
+@test "an endless pipe without a planned count is left, with a note" {
+  yes '{"input":{},"status":{"Complete":{"output":{"preds":{"ok":true}}}}}' 2>/dev/null |
+    roy-stats -e --test 'ok > 0.5' >out 2>err || [ "${PIPESTATUS[1]}" = 0 ]
+  grep -q 'taken to be endless' err
+}
+
+# An executor that notes each run, and answers with the given pred.
+counted() {
+  jq -nc --arg name "$1" --arg ok "$2" '{name: $name, version: "1", cmd: ["sh", "-c",
+    "while read -r job; do echo >>runs; sleep 0.002; echo \($ARGS.named.ok |
+      "{\"preds\":{\"ok\":\(.)},\"aux\":{\"trace\":[{\"x\":1}]}}" | @sh); done"]}'
+}
+
+@test "a finite campaign's jobs are skipped once the answer is known, and later experiments run" {
+  for mode in --jobs=2 --persistent; do
+    rm -f runs
+    { roy-sample -n 5000 -j "$(counted a true)" && roy-sample -n 5000 -j "$(counted b false)"; } |
+      roy-exec $mode | roy-stats --test 'ok > 0.5' >out
+    holds 'map(select(.kind == "test") | [.verdict, .errors, .complete]) ==
+      [[true, 0, true], [false, 0, true]]' out
+    [ "$(wc -l <runs)" -lt 5000 ]
+  done
+}
+
+@test "results that are being stored are never skipped" {
+  roy-sample -n 60 --seed 1 -j "$(counted a true)" >jobs
+  roy-exec <jobs | roy-stats --test 'ok > 0.5' >direct
+  roy-exec <jobs | tee copied | roy-stats --test 'ok > 0.5' | cmp - direct
+  roy-exec --resume kept <jobs | roy-stats --test 'ok > 0.5' | cmp - direct
+  holds 'length == 120 and all(.status.Complete)' <(cat copied kept)
+}
+
+@test "roy-ltl passes the stop on, to a campaign or to endless traces" {
+  roy-sample -n 5000 -j "$(counted a true)" | roy-exec | roy-ltl 'G(x > 0)' |
+    roy-stats -e --test 'G(x > 0) > 0.5'
+  [ "$(wc -l <runs)" -lt 5000 ]
+  { awk 'BEGIN { for (;;) printf "{\"trace\":%d,\"x\":1}\n", i++ }' || true; } |
+    roy-ltl 'G(x > 0)' | roy-stats -e --test 'G(x > 0) > 0.5' 2>err
+  [ ! -s err ]
+}

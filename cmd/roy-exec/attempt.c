@@ -1,5 +1,6 @@
 #include "roy-exec/attempt.h"
 
+#include "campaign/dismissal.h"
 #include "core/json_write.h"
 #include "core/lines.h"
 #include "core/progress.h"
@@ -22,6 +23,7 @@ struct Scratch {
   Buffer variables, text;
   double started_at;
   bool was_terse; // the slot's last job wrote little, so the next probably will
+  DismissalWatch dismissals;
 };
 
 static void drop_folder(Job *job) {
@@ -66,6 +68,16 @@ static bool make_folder(const Attempts *attempts, Scratch *scratch, Task *task, 
   job->folder = span_copy(buffer_span(&scratch->text));
   if (task->program->persistent)
     tell_folder(task, input && input->count);
+  return true;
+}
+
+static bool excuse(void *context, size_t slot, Task *task) {
+  const Attempts *const attempts = context;
+  if (!dismissal_is_posted(&attempts->scratch[slot].dismissals, job_of(task)->dismissal_key))
+    return false;
+  abandon(task);
+  status_skipped(task);
+  status_end_line(task);
   return true;
 }
 
@@ -206,6 +218,7 @@ bool attempts_open(Attempts *attempts, const Settings *settings, Journal *journa
                          .context = attempts,
                          .accept = accept_reply,
                          .run_once = run_once,
+                         .excuse = journal ? NULL : excuse, // its file must be whole
                          .prepare = prepare,
                          .conclude = conclude,
                          .abandon = abandon};

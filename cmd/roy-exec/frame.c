@@ -1,5 +1,6 @@
 #include "roy-exec/frame.h"
 
+#include "campaign/dismissal.h"
 #include "core/json_write.h"
 
 // The members that belong to one run of a job, and are written afresh by the next.
@@ -52,6 +53,10 @@ void frame_set(Frame *frame, Span text, const Json *line, const RecordParts *par
   frame->shared = choice->shared;
   if (!json_unsigned(parts->campaign, &frame->campaign))
     frame->campaign = 0;
+  const Json version = {.text = choice->version};
+  RecordParts written = *parts;
+  written.version = choice->version.length ? &version : parts->version;
+  frame->dismissal_key = dismissal_key(&written);
 }
 
 const Json *frame_match(const Frame *frame, Span text, JsonParser *parser) {

@@ -10,7 +10,7 @@ typedef struct {
   Buffer head_start, head_end; // the same for the head of the result
   Buffer experiment;
   SharedRecipe *shared; // NULL for an unknown experiment
-  uint64_t campaign;
+  uint64_t campaign, dismissal_key;
   uint32_t stored_experiment; // its number in --resume's index
 } Frame;
 

@@ -18,6 +18,7 @@ void job_begin(Task *task, const Frame *frame, Span input) {
 
   *job_of(task) = (Job){.shared = frame->shared,
                         .head_length = head->length,
+                        .dismissal_key = frame->dismissal_key,
                         .input_length = task->request.length,
                         .campaign = frame->campaign};
   if (frame->shared)

@@ -13,8 +13,8 @@ typedef struct {
   SharedRecipe *shared; // NULL for an unknown experiment
   Stored *stored;       // what --resume's file has for it, if anything
   size_t head_length;
-  uint64_t attempts;
-  bool reused, errored;
+  uint64_t attempts, dismissal_key;
+  bool reused, errored, skipped;
   bool all_true; // its preds
 
   // For --workdir.

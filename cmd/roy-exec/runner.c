@@ -35,6 +35,8 @@ static bool flush(Runner *runner, Error *error) {
 
 static bool count_errors(Runner *runner, const Task *task, Error *error) {
   const Job *const job = job_of(task);
+  if (job->skipped)
+    return true;
   runner->results++;
   runner->errors += job->errored;
   if (job->reused)

@@ -179,6 +179,11 @@ void status_unknown_experiment(Task *task, Span name, const char *message) {
   buffer_add_text(out, "}}}");
 }
 
+void status_skipped(Task *task) {
+  buffer_add_text(begin_status(task, true), "\"Skipped\":{}}}");
+  job_of(task)->skipped = true;
+}
+
 void status_end_line(Task *task) {
   Job *const job = job_of(task);
   if (job->attempts > 1)

@@ -15,6 +15,9 @@ void status_from_fault(Task *task);
 
 void status_unknown_experiment(Task *task, Span name, const char *message);
 
+// For a job whose result nobody needs.
+void status_skipped(Task *task);
+
 // Whether the job's folder stays, now that its status is known.
 bool status_keeps_folder(const Job *job, Keep keep);
 

@@ -5,6 +5,8 @@
 #include "core/number.h"
 #include "roy-ltl/result.h"
 
+#include <unistd.h>
+
 static bool offer(Judge *judge, Error *error) {
   return judge->offer(judge->context, &judge->findings, error);
 }
@@ -39,6 +41,23 @@ static bool catch_up(void *context, Trace *trace, Error *error) {
   return offer(context, error);
 }
 
+// Traces on standard input may never end.
+static bool is_still_wanted(Judge *judge, Error *error) {
+  const Json name = {.text = span_of(TRACES_EXPERIMENT)};
+  if (!judge->reads_stdin || judge->given ||
+      !dismissal_is_posted(&judge->dismissals, dismissal_key(&(RecordParts){.experiment = &name})))
+    return true;
+  error_set(error, "the reader needs no more results");
+  error->reader_gone = true;
+  return false;
+}
+
+static void pass_on_dismissal(Judge *judge, const RecordParts *parts) {
+  const uint64_t key = dismissal_key(parts);
+  if (dismissal_is_posted(&judge->dismissals, key))
+    dismissal_post(STDIN_FILENO, key);
+}
+
 static bool end_trace(void *context, Trace *trace, const Error *fault, Error *error) {
   Judge *const judge = context;
   Findings *const findings = &judge->findings;
@@ -56,7 +75,7 @@ static bool end_trace(void *context, Trace *trace, const Error *fault, Error *er
       findings->any_false |= monitor_verdict(judgement->inquiries[i].verdict) == VERDICT_FALSE;
   }
   release_trace(judge, trace);
-  return offer(judge, error);
+  return offer(judge, error) && is_still_wanted(judge, error);
 }
 
 static bool take_record(void *context, const Json *record, const char *file, uint64_t line,
@@ -113,6 +132,8 @@ static bool take_record(void *context, const Json *record, const char *file, uin
     error_locate(error, file, line);
     return false;
   }
+  if (judge->reads_stdin && parts.preds)
+    pass_on_dismissal(judge, &parts);
   if (record_is_result(&parts) && parts.preds)
     return judge_result(judge, record, json_get(parts.aux, "trace"), file, line, error);
   judge->findings.any_undecided |= parts.error != NULL;
@@ -124,6 +145,7 @@ static bool take_record(void *context, const Json *record, const char *file, uin
 bool judge_file(Judge *judge, const char *path, Error *error) {
   const TraceQuery query = query_of(judge);
   const TraceSink sink = sink_of(judge);
+  judge->reads_stdin = strcmp(path, "-") == 0;
   return trace_read_file(path, &query, &sink, error);
 }
 

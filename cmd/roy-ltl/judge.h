@@ -2,6 +2,7 @@
 #ifndef ROY_LTL_JUDGE_H
 #define ROY_LTL_JUDGE_H
 
+#include "campaign/dismissal.h"
 #include "roy-ltl/judgement.h"
 
 typedef struct {
@@ -26,6 +27,8 @@ typedef struct {
   Reals reals;
   const Json *given; // the result whose trace is being read
   Buffer place;
+  bool reads_stdin;
+  DismissalWatch dismissals;
 } Judge;
 
 bool judge_file(Judge *judge, const char *path, Error *error);

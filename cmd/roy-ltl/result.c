@@ -17,7 +17,7 @@ static void open_status(Buffer *out, const Trace *trace, const Json *given) {
   put_members_except(out, given, "status");
   if (!given) {
     put_object(out, "input");
-    put_text(out, "experiment_name", "traces");
+    put_text(out, "experiment_name", TRACES_EXPERIMENT);
     put_object(out, "sample");
     put_string(out, "trace", trace->name);
     end_object(out);

@@ -4,6 +4,9 @@
 
 #include "roy-ltl/judgement.h"
 
+// The experiment of traces that came without a result.
+#define TRACES_EXPERIMENT "traces"
+
 // `given` is the completed result that held the trace, or NULL.
 void result_put_verdicts(Buffer *out, const Judgement *judgement, const Json *given);
 void result_put_fault(Buffer *out, const Trace *trace, const Error *fault, const Json *given);

@@ -215,6 +215,7 @@ static bool observe_identity(const RecordParts *parts, Observation *seen, Error 
     return FAIL(error, "\"of\" must be the planned count, or null");
   seen->has_id = has_id;
   seen->has_planned = has_planned;
+  seen->endless = json_is(parts->of, JSON_NULL);
   return true;
 }
 

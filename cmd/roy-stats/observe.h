@@ -37,6 +37,7 @@ typedef struct {
   Piece error_kind;
   uint64_t id, planned;
   bool has_id, has_planned, errored;
+  bool endless;  // its "of" is null, which is not the same as having none
   bool unplaced; // it errored, and its group would depend on its output
   size_t first_pred, pred_count, first_input, input_count, first_number;
 } Observation;

@@ -1,5 +1,6 @@
 #include "reading.h"
 
+#include "campaign/dismissal.h"
 #include "core/blocks.h"
 #include "core/progress.h"
 #include "core/text.h"
@@ -9,11 +10,19 @@
 // Beyond this, reading and counting in order are the limit, and more threads only cost memory.
 enum { MAX_THREADS = 8 };
 
+// Results without "of" may be endless, or another experiment may follow them. This many are read
+// in vain to find out.
+enum { MAX_NEEDLESS_RESULTS = 1000000 };
+
+// The kernel keeps the dismissals in a list.
+enum { MAX_DISMISSALS = 1000 };
+
 typedef struct {
   Study *study;
   Observer observers[MAX_THREADS];
   Lines *lines;
-  uint64_t lines_read;
+  uint64_t lines_read, needless_results;
+  Names dismissed; // campaigns' keys, on this input
   bool may_be_endless;
 } Reading;
 
@@ -43,7 +52,7 @@ static void show_progress(const Study *study) {
     buffer_printf(&text, " about %.3g to %.3g", interval.lo, interval.hi);
   }
   if (study->open_groups == 0)
-    buffer_add_text(&text, "; done, but only -n inf lets the input end early");
+    buffer_add_text(&text, "; done, and reading on in case more follows");
   progress_show("%s", buffer_string(&text));
   buffer_free(&text);
 }
@@ -51,6 +60,31 @@ static void show_progress(const Study *study) {
 static ReadStatus fail_at(const Reading *reading, uint64_t line, Error *error) {
   error_locate(error, lines_name(reading->lines), reading->lines_read + line);
   return READ_FAILED;
+}
+
+static void dismiss_last_campaign(Reading *reading) {
+  const uint64_t key = reading->study->campaigns.items[reading->study->last_campaign].dismissal_key;
+  const size_t count = reading->dismissed.count;
+  if (count < MAX_DISMISSALS &&
+      names_add(&reading->dismissed, (Span){(const char *)&key, sizeof key}) == count)
+    dismissal_post(lines_descriptor(reading->lines), key);
+}
+
+static bool wants_more(Reading *reading, const Observation *last) {
+  if (study_has_settled_last(reading->study))
+    dismiss_last_campaign(reading);
+  if (last->has_planned || !study_has_enough(reading->study)) {
+    reading->needless_results = 0;
+    return true;
+  }
+  if (last->endless)
+    return false;
+  if (++reading->needless_results < MAX_NEEDLESS_RESULTS)
+    return true;
+  report("%s: taken to be endless, and left a million results after the last answer; a file that "
+         "is named is read whole",
+         lines_name(reading->lines));
+  return false;
 }
 
 static ReadStatus apply(void *context, size_t thread, Error *error) {
@@ -61,7 +95,7 @@ static ReadStatus apply(void *context, size_t thread, Error *error) {
     const Observation *const seen = &batch->results.items[i];
     if (!study_add(study, batch, seen, error))
       return fail_at(reading, seen->line_number, error);
-    if (reading->may_be_endless && study_has_enough(study, seen))
+    if (reading->may_be_endless && !wants_more(reading, seen))
       return READ_END;
   }
   if (batch->failed) {
@@ -83,11 +117,13 @@ static bool read_file(Reading *reading, const char *path, Error *error) {
   struct stat status;
   reading->may_be_endless =
       fstat(lines_descriptor(reading->lines), &status) != 0 || !S_ISREG(status.st_mode);
-  reading->lines_read = 0;
+  reading->lines_read = reading->needless_results = 0;
+  reading->dismissed = (Names){0};
   const uint64_t jobs = reading->study->settings->jobs;
   const BlockWork work = {reading, jobs < MAX_THREADS ? jobs : MAX_THREADS, parse, apply};
   const bool succeeded = blocks_run(reading->lines, &work, error);
   lines_close(reading->lines);
+  names_free(&reading->dismissed);
   return succeeded;
 }
 

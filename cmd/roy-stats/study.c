@@ -2,6 +2,7 @@
 
 #include "guess.h"
 
+#include "campaign/dismissal.h"
 #include "core/json_write.h"
 
 #include <inttypes.h>
@@ -48,7 +49,9 @@ static void add_campaign(Study *study, Span line) {
   JsonParser *const parser = json_parser_new();
   Error unused;
   const RecordParts parts = record_parts(json_parse(parser, line, &unused));
-  Campaign campaign = {.series = find_series(study, &parts), .seed = label_of(parts.campaign)};
+  Campaign campaign = {.series = find_series(study, &parts),
+                       .seed = label_of(parts.campaign),
+                       .dismissal_key = dismissal_key(&parts)};
   if (parts.campaign && parts.campaign->type != JSON_NULL)
     campaign.hash = span_hash(span_of(campaign.seed.json)) | 1;
   PUSH(study->campaigns, campaign);
@@ -174,13 +177,19 @@ static bool add_to_series(Study *study, const Campaign *campaign, const Batch *b
   return true;
 }
 
+// With --by, any later result might open a new group.
+static bool is_settled(const Series *series, const Settings *settings) {
+  return series->taken == settings->max_runs ||
+         (series->groups.count > 0 && series->open_groups == 0 && settings->by.count == 0);
+}
+
 bool study_add(Study *study, const Batch *batch, const Observation *seen, Error *error) {
   Campaign *const campaign =
       find_campaign(study, batch_text(batch, seen->campaign), seen->line, error);
   if (!campaign || !count_job(study, campaign, seen, error))
     return false;
   Series *const series = &study->series.items[campaign->series];
-  if (series->taken == study->settings->max_runs)
+  if (is_settled(series, study->settings))
     return true;
   study->results++;
   study->completed += !seen->errored;
@@ -191,12 +200,17 @@ bool study_add(Study *study, const Batch *batch, const Observation *seen, Error 
   return true;
 }
 
-bool study_has_enough(const Study *study, const Observation *last) {
+bool study_has_settled_last(const Study *study) {
+  const Campaign *const campaign = &study->campaigns.items[study->last_campaign];
+  return is_settled(&study->series.items[campaign->series], study->settings);
+}
+
+bool study_has_enough(const Study *study) {
   const Campaign *const campaign = &study->campaigns.items[study->last_campaign];
   const Series *const series = &study->series.items[campaign->series];
   const bool awaits_group = series->groups.count == 0 && series->taken < study->settings->max_runs;
   // Endless experiments take turns, so by a campaign's second result all have shown themselves.
-  return study->open_groups == 0 && !last->has_planned && !awaits_group && campaign->seen > 1;
+  return study->open_groups == 0 && !awaits_group && campaign->seen > 1;
 }
 
 void study_finish(Study *study) {

@@ -33,6 +33,7 @@ typedef struct {
   uint64_t hash; // of the seed; 0 when there is none
   Ledger ids;
   uint64_t seen, planned;
+  uint64_t dismissal_key;
 } Campaign;
 
 // Set `settings` and leave the rest zero.
@@ -51,8 +52,11 @@ typedef struct {
 
 bool study_add(Study *study, const Batch *batch, const Observation *seen, Error *error);
 
-// Whether the last result came from an endless campaign that has nothing more to tell.
-bool study_has_enough(const Study *study, const Observation *last);
+// Whether no further result of the last one's campaign could change an answer.
+bool study_has_settled_last(const Study *study);
+
+// Whether every group so far has its answers, and every experiment that takes turns has been seen.
+bool study_has_enough(const Study *study);
 
 void study_finish(Study *study);
 void study_free(Study *study);

@@ -48,6 +48,9 @@ typedef struct {
   bool (*run_once)(void *context, size_t slot, size_t place, Task *task, RunSettings run,
                    Error *error);
 
+  // Asked before `prepare`. True finishes the task as it is, without running or concluding it.
+  bool (*excuse)(void *context, size_t slot, Task *task);
+
   // Before each time that a task is started.
   bool (*prepare)(void *context, size_t slot, Task *task, Error *error);
 

@@ -122,8 +122,28 @@ static bool run_batch(Slot *slot, Error *error) {
   return state == BATCH_OVER;
 }
 
+// Takes the excused tasks out of the current claim.
+static void finish_excused(const Slot *slot) {
+  const PoolSettings *const settings = &slot->queue->settings;
+  Claim *const claim = slot->current;
+  Task *excused[MOST_BATCH_TASKS];
+  size_t kept = 0, excused_count = 0;
+  for (size_t i = 0; i < claim->count; i++) {
+    if (settings->excuse(settings->context, slot->number, claim->tasks[i]))
+      excused[excused_count++] = claim->tasks[i];
+    else
+      claim->tasks[kept++] = claim->tasks[i];
+  }
+  claim->count = kept;
+  queue_finish(slot->queue, excused, excused_count);
+}
+
 static bool run_claim(Slot *slot, Error *error) {
   const PoolSettings *const settings = &slot->queue->settings;
+  if (settings->excuse)
+    finish_excused(slot);
+  if (slot->current->count == 0)
+    return true;
   Task *const first = slot->current->tasks[0];
   hold_back_last(slot);
   if (!prepare(slot, error))
