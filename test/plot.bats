@@ -122,6 +122,8 @@ results() {
 @test "paths show the reward so far, and where the event came" {
   echo '{"kind":"path","event":true,"reward":-6,"seeds":[1,2,3],"q_values":[-6,-5,-3]}' |
     roy-plot --script | series | holds '.[0] == [[[0, 0], [1, -1], [2, -3], [3, -6]], [[3, -6]]]'
+  jq -nc 'range(500) | {kind: "path", event: (. == 499), reward: -., q_values: [-.]}' |
+    roy-plot --script | series | holds '.[0][-1] == [[1, -499]]'
 }
 
 @test "a timeline has each transition's dates, and joins the overlaps" {

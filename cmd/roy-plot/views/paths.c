@@ -25,7 +25,10 @@ static bool take(void *state, const Choices *choices, const Json *record, Error 
     return FAIL(error, "a path needs \"reward\" and \"q_values\"");
   Path path = {.fails = json_is(json_get(record, "event"), JSON_TRUE)};
   paths->failing += path.fails;
-  if (paths->count++ >= MOST_PATHS)
+  paths->count++;
+  // Paths without the event may take only half of the room, so that rare failures are drawn.
+  if (paths->items.count == MOST_PATHS ||
+      (!path.fails && paths->count - paths->failing > MOST_PATHS / 2))
     return true;
   JSON_EACH(value, values) {
     double to_come;
@@ -42,10 +45,11 @@ static bool draw(void *state, const Choices *choices, Figure *figure, Error *err
   const Paths *const paths = state;
   if (paths->count == 0)
     return true;
-  Chart *const chart = figure_add_chart(figure, span_of(""), span_of("step"),
-                                        span_of("reward so far (log-probability)"));
+  Chart *const chart =
+      figure_add_chart(figure, span_of(""), span_of("step"), span_of("reward so far"));
   buffer_printf(&chart->title, "%zu of %zu paths fail", paths->failing, paths->count);
-  title_limit(&chart->title, paths->count, MOST_PATHS);
+  if (paths->items.count < paths->count)
+    buffer_printf(&chart->title, "; %zu paths are drawn", paths->items.count);
   for (size_t i = 0; i < paths->items.count; i++) {
     const Path *const path = &paths->items.items[i];
     const bool is_named = i < PALETTE_SIZE && paths->count <= 2 * PALETTE_SIZE;
