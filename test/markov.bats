@@ -54,6 +54,12 @@ END
   same "$(verdicts m.prism -q 'P>=1 [ F x=101 ]' -q 'P<1 [ F<=200 x=101 ]' -q 'P>0 [ F<=99 x=100 ]')" "false true false"
 }
 
+@test "states of negligible value do not spoil the others' precision" {
+  echo "ctmc module m x:[0..1000]; [] x<1000 -> 5:(x'=x+1); [] x>0 -> 2:(x'=x-1); endmodule" >m.prism
+  roy-check m.prism -q 'P=? [ F[1,2] x=0 ]' -q 'P=? [ x<900 U>=2 x=0 ]' |
+    holds 'all(.method == "numeric" and .hi - .lo <= 1e-6 * .value)'
+}
+
 @test "steady state with a periodic class and several closed ones" {
   echo "dtmc module m x:[0..4]; [] x=0 -> 0.25:(x'=1) + 0.75:(x'=4);
     [] x>0 & x<4 -> (x'=mod(x,3)+1); endmodule rewards true:x; endrewards" >m.prism
@@ -189,4 +195,13 @@ END
   same "$(verdicts m.net --controllable go,slip,finish -q 'EF goal' -q 'A(!lost U middle)')" "false true"
   refuses 'did you mean "finish"' roy-check m.net --controllable finsh -q 'AF goal'
   refuses 'ask AF goal' roy-check m.net --controllable go -q 'AG EF goal'
+}
+
+@test "games on random nets match a naive fixed point" {
+  python3 "$ROOT/test/control_oracle.py" 100
+}
+
+@test "--controllable refuses a net with time" {
+  printf '%s\n' 'pl start (1)' 'tr go [1,2] start -> goal' >m.net
+  refuses 'without time or chance' roy-check m.net --controllable go -q 'AF goal'
 }

@@ -48,9 +48,11 @@ static inline bool bounds_within(Bounds bounds, double precision) {
          bounds.hi - bounds.lo <= precision * fabs(bounds.lo) + BOUNDS_NEGLIGIBLE;
 }
 
-// The least precision that the bounds meet.
+// The relative gap. It leaves out well more than a negligible one, which would otherwise make a
+// tiny value look imprecise, and with it all that the value is added to.
 static inline double bounds_gap(Bounds bounds) {
-  return bounds_within(bounds, 0) ? 0 : (bounds.hi - bounds.lo) / bounds.lo;
+  const double excess = bounds.hi - bounds.lo - 1e12 * BOUNDS_NEGLIGIBLE;
+  return excess > 0 ? excess / bounds.lo : 0;
 }
 
 #endif

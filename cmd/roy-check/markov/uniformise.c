@@ -58,7 +58,7 @@ static void number_states(Uniformisation *run) {
     const Bounds start = run->start[state];
     run->number[state] = run->frozen[state] ? --last : run->moving_count++;
     run->now[run->number[state]] = run->next[run->number[state]] = start.lo;
-    if (start.lo > BOUNDS_NEGLIGIBLE)
+    if (start.lo > 1e12 * BOUNDS_NEGLIGIBLE)
       run->relative_gap = greater(run->relative_gap, start.hi / start.lo - 1);
     else
       run->absolute_gap = greater(run->absolute_gap, start.hi);
