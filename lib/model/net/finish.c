@@ -65,7 +65,7 @@ static void index_arcs(Net *net) {
   net->testers = allocate(total + 1, sizeof *net->testers);
   for (const Arc *arc = net->arcs.items; arc < net->arcs.items + net->arcs.count; arc++)
     if (is_test(arc))
-      net->testers[net->places.items[arc->place].end_tester++] = arc->transition;
+      net->testers[net->places.items[arc->place].end_tester++] = (uint32_t)(arc - net->arcs.items);
 }
 
 static int by_low(const void *left, const void *right) {

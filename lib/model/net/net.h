@@ -33,7 +33,7 @@ typedef struct {
   int64_t tokens;
   uint32_t variable;
   char *alias;                       // another name for queries, or NULL
-  uint32_t first_tester, end_tester; // in `testers`: transitions whose enabling depends on it
+  uint32_t first_tester, end_tester; // in `testers`: the arcs that test its tokens
 } Place;
 
 typedef struct {

@@ -90,6 +90,14 @@ static RoyStatus actions(RoyWork *work, const RoyState *state, RoySink *sink) {
   return ROY_OK;
 }
 
+// Whether the test's outcome can change while the arc takes from these tokens and gives.
+static inline bool may_sway(const Arc *arc, const Arc *test, int64_t tokens) {
+  const int64_t least = tokens - arc->take,
+                most = arc->give > arc->take ? least + arc->give : tokens;
+  return ((least < test->need) & (test->need <= most)) |
+         ((least < test->below) & (test->below <= most));
+}
+
 // Lists the transitions that a firing may enable, disable or restart.
 static size_t touch(const Net *net, uint32_t fired, const int64_t *values, Scratch *scratch) {
   const Transition *const transition = &net->transitions.items[fired];
@@ -102,8 +110,9 @@ static size_t touch(const Net *net, uint32_t fired, const int64_t *values, Scrat
     if (arc->take == arc->give && (arc->take == 0 || !net->timed))
       continue;
     for (uint32_t j = place->first_tester; j < place->end_tester; j++) {
-      const uint32_t other = net->testers[j];
-      if (scratch->parts[other] != UNTOUCHED)
+      const Arc *const test = &net->arcs.items[net->testers[j]];
+      const uint32_t other = test->transition;
+      if (!may_sway(arc, test, values[arc->variable]) || scratch->parts[other] != UNTOUCHED)
         continue;
       scratch->parts[other] = net_enables(net, other, values) ? KEEPS_CLOCK : WAS_DISABLED;
       scratch->touched[count++] = other;
