@@ -63,10 +63,22 @@ rings() {
   refuses 'did you mean "down"?' roy-check "$NETS/crossing.net" -q 'EF dwn'
   refuses 'no transition or action "x"' roy-check "$NETS/crossing.net" -q 'EF enabled(x)'
   refuses 'not CTL' roy-check "$NETS/crossing.net" -q 'F down'
-  refuses 'nested or combined' roy-check "$NETS/crossing.net" -q 'AG(near -> AF[0,2] down)'
+  refuses 'it is nested' roy-check "$NETS/crossing.net" -q 'AG(near -> AF[0,2] down)'
   printf '# first\nok: EF up\nEF (\n' >q
   refuses 'q:3:' roy-check "$NETS/crossing.net" -f q
   refuses 'in the state' roy-check "$NETS/crossing.net" -q 'AG mod(1, far) < 5'
+}
+
+@test "deadlines can be joined" {
+  local yes='(EF[0,3] on)' no='(EF[0,2] on)'
+  roy-check "$NETS/crossing.net" -q "$yes && !$no" -q "$yes && $no" -q "$no || $yes" -q "$yes -> $no" \
+    -q "$no -> $no" -q "$no <-> $no" -q "$no <-> $yes" -q "(AG EF up) && $no" -q "(AG EF up) && $yes" |
+    holds 'map(.value) == [true, false, true, false, true, true, false, false, null]'
+}
+
+@test "a file of queries may have any line ends" {
+  printf 'a: EF on # first\rb: EF up\r\n\nc: AG up\n' >q
+  roy-check "$NETS/crossing.net" -f q | holds 'map(.name) == ["a", "b", "c"]'
 }
 
 @test "a class graph does not answer branching queries" {

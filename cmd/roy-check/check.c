@@ -8,6 +8,7 @@
 #include "roy-check/answers.h"
 #include "roy-check/catalogue.h"
 #include "roy-check/classify.h"
+#include "roy-check/compound.h"
 #include "roy-check/default_memory.h"
 #include "roy-check/queries.h"
 #include "roy-check/solver.h"
@@ -62,7 +63,11 @@ static bool answer_queries(Check *check, Model *model, Queries *queries, Error *
       solver_answer(model, queries, &check->request, (MethodChoice)settings->method, routes, error);
   for (size_t i = 0; ok && i < queries->count; i++) {
     Query *const query = &queries->items[i];
-    if (query->kind == QUERY_GRAPH)
+    if (query_is_compound(query) &&
+        !compound_answer(model, query, &check->request, (MethodChoice)settings->method, &routes[i],
+                         error))
+      ok = false;
+    else if (query->kind == QUERY_GRAPH)
       ok = query->answer.value == ANSWER_TRUE ||
            FAIL(error, "no state graph: %s", buffer_string(&query->answer.note));
     else

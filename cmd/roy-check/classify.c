@@ -143,11 +143,15 @@ bool query_classify(Query *query, const Model *model, const Request *request, Ar
                                         : QUERY_BRANCHING;
     return true;
   }
+  if (is_connective(expr) && model_initial_count(model) == 1)
+    return query_classify(&(Query){.expr = expr->operands[0]}, model, request, arena, error) &&
+           (expr->count == 1 ||
+            query_classify(&(Query){.expr = expr->operands[1]}, model, request, arena, error));
   query->kind = QUERY_DEADLINE;
   if (!expr_is_flat(expr))
     return EXPR_FAIL(expr, error,
-                     "a deadline is supported only on a query's one outermost operator, as in "
-                     "AF[0,10] p; in \"%.*s\" it is nested or combined",
+                     "a deadline is supported only on an outermost operator, as in "
+                     "AF[0,10] p; in \"%.*s\" it is nested",
                      EXPR_ARGS(expr));
   return read_window(&scope, expr, &query->window, error);
 }

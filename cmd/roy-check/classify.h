@@ -8,6 +8,9 @@
 bool query_classify(Query *query, const Model *model, const Request *request, Arena *arena,
                     Error *error);
 
+// A query that has no kind, and so no route: see roy-check/compound.h.
+static inline bool query_is_compound(const Query *query) { return !query->kind; }
+
 static inline bool expr_is_quantifier(const Expr *expr) {
   return expr->kind == EXPR_EXISTS || expr->kind == EXPR_FORALL;
 }

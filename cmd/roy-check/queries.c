@@ -43,10 +43,13 @@ bool queries_add_text(Queries *queries, const char *text, Arena *arena, Error *e
 static bool add_lines(Queries *queries, const ModelFile *file, Arena *arena, Error *error) {
   uint32_t number = 1;
   for (Span rest = file->text; rest.length; number++) {
-    const Span line = block_take_line(&rest);
-    if (lexer_start(line, DIALECT_QUERY, NULL, 1).token.kind != TOKEN_END &&
-        !add_line(queries, line, file->path, number, arena, error))
-      return false;
+    // A carriage return alone ends a line too, lest a comment swallow the queries after it.
+    for (Span lines = block_take_line(&rest); lines.length; number += lines.length > 0) {
+      const Span line = span_cut(&lines, '\r');
+      if (lexer_start(line, DIALECT_QUERY, NULL, 1).token.kind != TOKEN_END &&
+          !add_line(queries, line, file->path, number, arena, error))
+        return false;
+    }
   }
   return true;
 }

@@ -84,7 +84,9 @@ const Term *model_resolve_from(const Model *model, const Scope *scope, const Exp
 }
 
 static const Term *resolve(const Scope *scope, const Expr *expr, Error *error) {
-  return model_resolve_from(scope->context, scope, expr, error);
+  const Model *const model = scope->context;
+  return model->resolve ? model->resolve(model, scope, expr, error)
+                        : model_resolve_from(model->source, scope, expr, error);
 }
 
 Scope model_scope(const Model *model, Arena *arena) {

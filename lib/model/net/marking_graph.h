@@ -23,10 +23,10 @@ typedef struct {
 
 // Sets the target's self, and the functions of its space that look only at markings.
 void markings_init(Markings *markings, const Model *source, Model *target);
-void markings_release(void *markings);
+void markings_release(void *pointer);
 
 void marking_worker_init(MarkingWorker *worker, const Markings *markings);
-void marking_worker_free(void *worker);
+void marking_worker_free(void *pointer);
 
 bool markings_pump(void *worker, const Path *path, int64_t *growth);
 
