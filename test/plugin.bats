@@ -60,9 +60,12 @@ near() {
 
 @test "a time net, a chain and a plug-in in one network match the closed form" {
   printf '%s\n' 'pl waiting (1)' 'tr ring [0,2] waiting -> rung' >timer.net
-  printf '%s\n' ctmc 'module m' 'up : bool init true;' "[] true -> 5 : true;" "[] up -> 0.5 : (up'=false);" endmodule >wear.sm
+  printf '%s\n' ctmc 'module m' 'up : bool init true;' "[] true -> 5 : true;" "[] up -> 0.5 : (up'=false);" endmodule \
+    'rewards "steps" [] true : 1; endrewards' >wear.sm
   echo '{"instances": {"t": "timer.net", "w": "wear.sm", "p": "draws.so"}}' >mixed.json
   near mixed.json 'F[1,1] t.rung && w.up && p.where == 1' '0.5 * (-0.5 | exp) * (1 - (-1 | exp))'
+  roy-check mixed.json -q 'R{"w.steps"}=? [ C<=1 ]' -n 4000 --seed 1 |
+    holds '(.[0].value - 6 + (-0.5 | exp) | fabs) < 0.15'
   roy-check mixed.json -q 'EF(t.rung && p.where == 1)' -q 'AG p.where < 2' --steps 100 |
     holds 'map([.value, .method]) == [[true, "statistical"], [null, "statistical"]]'
   echo '{"instances": {"t": "timer.net", "p": "draws.so"}, "sync": {"s": ["t.ring", "p.go"]}}' >mixed.json

@@ -12,7 +12,6 @@ static void forget_pending(NetworkScratch *scratch) {
 void network_restart(NetworkScratch *scratch) {
   race_restart(&scratch->race);
   forget_pending(scratch);
-  scratch->winner = SIZE_MAX;
 }
 
 static bool has_rate(const Moves *moves, const Joint *joint) {
@@ -27,6 +26,7 @@ static RoyStatus run_race(RoyWork *work, const RoyState *state, RoyDraw *draw) {
   Moves *const moves = &scratch->moves;
   const Model *const whole = &moves->network->whole;
   RoyStatus status = moves_list(moves, state, work);
+  moves->pinned = state;
   if (status == ROY_OK)
     status = race_begin(&scratch->race, whole, work, state);
   for (size_t i = 0; status == ROY_OK && i < moves->joints.count; i++) {
@@ -34,6 +34,7 @@ static RoyStatus run_race(RoyWork *work, const RoyState *state, RoyDraw *draw) {
     status = race_enter(&scratch->race, whole, work, state,
                         (Runner){joint->code, joint->weight, has_rate(moves, joint)});
   }
+  moves->pinned = NULL;
   return status == ROY_OK ? race_finish(&scratch->race, whole, work, state, draw) : status;
 }
 
@@ -60,7 +61,6 @@ static RoyStatus draw_pending(RoyWork *work, RoyState *state) {
 RoyStatus network_draw(RoyWork *work, RoyState *state, RoyDraw *draw) {
   NetworkScratch *const scratch = work->scratch;
   const Network *const network = work->model;
-  scratch->winner = SIZE_MAX;
   if (!moves_share_alike(&scratch->moves, state))
     forget_pending(scratch);
   RoyStatus status = draw_pending(work, state);
@@ -73,9 +73,9 @@ RoyStatus network_draw(RoyWork *work, RoyState *state, RoyDraw *draw) {
       continue;
     status = ROY_OK;
     if (own.delay < draw->delay) {
-      *draw =
-          (RoyDraw){moves_code(model_label(&network->parts[i].model, own.action), 0), own.delay};
-      scratch->winner = i;
+      *draw = (RoyDraw){
+          code_of_self_timed(model_label(&network->parts[i].model, own.action), i, own.action),
+          own.delay};
     }
   }
   if (status != ROY_OK || isinf(draw->delay))
@@ -86,11 +86,11 @@ RoyStatus network_draw(RoyWork *work, RoyState *state, RoyDraw *draw) {
   return ROY_OK;
 }
 
-RoyStatus network_take_winner(RoyWork *work, RoyState *state) {
+RoyStatus network_take_pending(RoyWork *work, RoyState *state, size_t part) {
   NetworkScratch *const scratch = work->scratch;
-  RoyDraw *const own = &scratch->pending[scratch->winner];
+  RoyDraw *const own = &scratch->pending[part];
   own->delay = NAN;
-  const RoyStatus status = moves_take(&scratch->moves, scratch->winner, own->action, state, work);
+  const RoyStatus status = moves_take(&scratch->moves, part, own->action, state, work);
   return status == ROY_OK ? moves_settle(&scratch->moves, state, work) : status;
 }
 

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MOST_JOINTS = 1000000, HASH_BITS = 64 - NETWORK_LABEL_BITS };
+enum { MOST_JOINTS = 1000000 };
 
 RoyWork *moves_lend(Moves *moves, size_t part, const RoyWork *work) {
   moves->works[part].random = work->random;
@@ -66,10 +66,6 @@ static RoyStatus list_part(Moves *moves, uint32_t index) {
                                                                   &moves->state, &moves->sink);
 }
 
-RoyAction moves_code(uint32_t label, uint64_t hash) {
-  return (uint64_t)(uint32_t)(label + 1) << HASH_BITS | hash >> NETWORK_LABEL_BITS;
-}
-
 static uint64_t mix(uint64_t hash, uint64_t word) {
   hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
   return (hash ^ hash >> 32) * UINT64_C(0xbf58476d1ce4e5b9);
@@ -84,7 +80,7 @@ static void add_joint(Moves *moves, uint32_t label, const size_t *members, size_
     joint.weight *= move->weight;
     hash = mix(mix(hash, move->part + 1), move->action);
   }
-  joint.code = moves_code(label, hash);
+  joint.code = code_of_joint(label, hash);
   PUSH(moves->joints, joint);
 }
 
@@ -118,7 +114,7 @@ static void separate_codes(Moves *moves) {
     while (set[at] || joint->code == 0) {
       const bool taken = set[at] == joint->code || joint->code == 0;
       const uint64_t salt = (uint64_t)(joint - moves->joints.items) + 1;
-      joint->code ^= taken ? mix(joint->code, salt) >> NETWORK_LABEL_BITS | 1 : 0;
+      joint->code ^= taken ? code_of_joint(ROY_NONE, mix(joint->code, salt)) | 1 : 0;
       at = (taken ? joint->code : at + 1) & mask;
     }
     set[at] = joint->code;
@@ -142,7 +138,7 @@ static bool is_listed(const Moves *moves, const RoyState *state) {
 
 RoyStatus moves_list(Moves *moves, const RoyState *state, RoyWork *work) {
   const Network *const network = moves->network;
-  if (is_listed(moves, state))
+  if (state == moves->pinned || is_listed(moves, state))
     return ROY_OK;
   state_copy(network->context, &moves->state, state);
   state_hide_clocks(network->context, &moves->state);

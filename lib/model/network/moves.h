@@ -2,6 +2,7 @@
 #ifndef ROY_MODEL_NETWORK_MOVES_H
 #define ROY_MODEL_NETWORK_MOVES_H
 
+#include "model/network/code.h"
 #include "model/network/network.h"
 
 // An action of one part, with its branches if the part lists any.
@@ -31,7 +32,8 @@ typedef struct {
   RoyWork *works; // of each part
   RoyState state; // that the lists are for; its clocks are NaN
   bool listed;
-  uint32_t part; // that is listing
+  const RoyState *pinned; // known to be the listed one, which saves comparing it for each action
+  uint32_t part;          // that is listing
   ARRAY(Move) moves;
   size_t *first_moves;    // of each part, and the end
   ARRAY(Branch) branches; // states stay allocated beyond the count
@@ -63,8 +65,6 @@ const Joint *moves_find(Moves *moves, const RoyState *state, RoyAction code, Roy
 static inline const Move *moves_member(const Moves *moves, size_t member) {
   return &moves->moves.items[moves->members.items[member]];
 }
-
-RoyAction moves_code(uint32_t label, uint64_t hash);
 
 // One part's `next`.
 RoyStatus moves_take(Moves *moves, size_t part, RoyAction action, RoyState *state, RoyWork *work);

@@ -5,9 +5,6 @@
 
 #include "model/load.h"
 
-// An action's code holds its label in its top bits.
-enum { NETWORK_LABEL_BITS = 24 };
-
 typedef struct {
   Span name;
   Model model;

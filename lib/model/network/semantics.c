@@ -58,7 +58,7 @@ static RoyStatus actions(RoyWork *work, const RoyState *state, RoySink *sink) {
 
 static uint32_t label(const void *model, RoyAction action) {
   (void)model;
-  return (uint32_t)(action >> (64 - NETWORK_LABEL_BITS)) - 1;
+  return code_label(action);
 }
 
 static size_t draw_branch(const Moves *moves, const Move *move, RoyWork *work) {
@@ -75,8 +75,8 @@ static size_t draw_branch(const Moves *moves, const Move *move, RoyWork *work) {
 static RoyStatus next(RoyWork *work, RoyState *state, RoyAction action) {
   NetworkScratch *const scratch = work->scratch;
   Moves *const moves = &scratch->moves;
-  if (scratch->winner != SIZE_MAX)
-    return network_take_winner(work, state);
+  if (code_is_self_timed(action))
+    return network_take_pending(work, state, code_part(action));
   const Joint *const joint = moves_find(moves, state, action, work);
   if (!joint)
     return ROY_FAULT;
@@ -170,6 +170,30 @@ static RoyStatus successors(RoyWork *work, const RoyState *state, RoySink *sink)
   return status;
 }
 
+// A part's own action within the network's; ROY_BLOCKED if it has none.
+static RoyStatus find_share(RoyWork *work, const RoyState *state, RoyAction action, size_t part,
+                            RoyAction *own) {
+  if (code_is_self_timed(action)) {
+    *own = code_action(action);
+    if (code_part(action) != part)
+      return ROY_BLOCKED;
+    return *own < CODE_LARGE_ACTION
+               ? ROY_OK
+               : WORK_FAIL(work, "in a network, drawn actions earn rewards only below 2^%d - 1",
+                           CODE_ACTION_BITS);
+  }
+  Moves *const moves = moves_of(work);
+  const Joint *const joint = moves_find(moves, state, action, work);
+  if (!joint)
+    return ROY_FAULT;
+  for (size_t i = joint->first; i < joint->end; i++) {
+    *own = moves_member(moves, i)->action;
+    if (moves_member(moves, i)->part == part)
+      return ROY_OK;
+  }
+  return ROY_BLOCKED;
+}
+
 static RoyStatus reward(RoyWork *work, const RoyState *state, uint32_t structure,
                         const RoyAction *action, double *value) {
   const Network *const network = work->model;
@@ -177,18 +201,15 @@ static RoyStatus reward(RoyWork *work, const RoyState *state, uint32_t structure
   size_t index = 0;
   while (index + 1 < network->part_count && structure >= network->parts[index].end_reward)
     index++;
-  const Joint *const joint = action ? moves_find(moves, state, *action, work) : NULL;
-  if (action && !joint)
-    return ROY_FAULT;
-  const RoyAction *own = NULL;
-  for (size_t i = joint ? joint->first : 0; joint && i < joint->end; i++)
-    own = moves_member(moves, i)->part == index ? &moves_member(moves, i)->action : own;
   const RoySemantics *const table = &network->parts[index].model.table;
+  RoyAction own = 0;
   *value = 0;
-  if (!table->reward || (action && !own))
-    return ROY_OK;
-  return moves_check(moves, index,
-                     table->reward(&moves->works[index], state, structure, own, value), work);
+  const RoyStatus found = action ? find_share(work, state, *action, index, &own) : ROY_OK;
+  if (found != ROY_OK || !table->reward)
+    return found == ROY_FAULT ? ROY_FAULT : ROY_OK;
+  return moves_check(
+      moves, index,
+      table->reward(&moves->works[index], state, structure, action ? &own : NULL, value), work);
 }
 
 static RoyStatus owner(RoyWork *work, const RoyState *state, uint32_t *player) {

@@ -12,7 +12,6 @@ typedef struct {
   // For simulation.
   Race race;
   RoyDraw *pending; // of each self-timed part; the delay is NaN when it must draw again
-  size_t winner;    // the self-timed part that moves next, or SIZE_MAX
 } NetworkScratch;
 
 extern const RoySemantics network_semantics;
@@ -21,7 +20,7 @@ void network_restart(NetworkScratch *scratch);
 RoyStatus network_draw(RoyWork *work, RoyState *state, RoyDraw *draw);
 RoyStatus network_delay(RoyWork *work, RoyState *state, double time);
 
-// Takes the step of the self-timed part that has won.
-RoyStatus network_take_winner(RoyWork *work, RoyState *state);
+// Takes the step that a self-timed part has drawn.
+RoyStatus network_take_pending(RoyWork *work, RoyState *state, size_t part);
 
 #endif
