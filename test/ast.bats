@@ -99,6 +99,36 @@ between() { holds ".[0] >= $1 and .[0] <= $3" <<<"$2"; }
   done
 }
 
+@test "a plain simulator gets each request once, and nothing else" {
+  for habits in '' echo 'read-ahead slow-start quit'; do
+    rm -f steps
+    # shellcheck disable=SC2086 # several words
+    roy-ast --budget 1000 -j 2 -- python3 -S "$ROOT/test/ast/plain.py" $habits >out
+    same "$(jq -s add steps)" "$(jq -s '.[0].steps_used' out)"
+    holds '.[0].steps_used | . > 900 and . <= 1000' out
+  done
+}
+
+@test "a simulator that does not flush is told so" {
+  for habits in no-flush 'no-flush read-ahead'; do
+    # shellcheck disable=SC2086 # several words
+    refuses 'flush' roy-ast -j 1 --timeout 3 -- python3 -S "$ROOT/test/ast/plain.py" $habits
+  done
+}
+
+@test "rounds that overlap keep the budget, the bytes and the blame" {
+  local late=(--budget 1e5 --seed 3 --against './zoo queue 9')
+  roy-ast "${late[@]}" -j 1 --lib zoo.so -- queue 8 >one
+  roy-ast "${late[@]}" -j 5 -- ./zoo queue 8 | cmp - one
+  holds '.[0] | .event and .steps_used > 99000 and .steps_used <= 1e5' one
+  for simulator in '--lib zoo.so --' '-- ./zoo'; do
+    # shellcheck disable=SC2086 # several words
+    refuses 'signal 11' roy-ast --seed 3 -j 3 $simulator walk 10 crash late
+    holds 'any(.[0].seeds[]; . % 5000 == 0)' <<<"${stderr##*the request was }"
+    holds 'length == 10 and .[0].steps_used > 2e4' <<<"$output"
+  done
+}
+
 @test "tiny budgets are kept, or refused" {
   for budget in 26 30 99 333; do
     roy-ast --budget "$budget" --lib walk1d.so | holds ".[0].steps_used <= $budget"

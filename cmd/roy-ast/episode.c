@@ -25,12 +25,22 @@ void seeds_remove(Seeds *seeds, size_t first, size_t count) {
           (seeds->count - first) * sizeof(uint32_t));
 }
 
+// SplitMix64 (Steele, Lea and Flood, 2014). Drawing every seed from Philox would take a third as
+// long as a quick simulator's steps.
+static uint64_t split_mix(uint64_t *state) {
+  uint64_t bits = *state += 0x9e3779b97f4a7c15U;
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
+  return bits ^ (bits >> 31);
+}
+
 void seeds_fill(Seeds *seeds, size_t count, Random *random) {
   if (seeds->count >= count)
     return;
   RESERVE(*seeds, count + 1);
+  uint64_t state = random_bits(random);
   for (size_t i = seeds->count; i < count; i += 2) {
-    const uint64_t bits = random_bits(random);
+    const uint64_t bits = split_mix(&state);
     seeds->items[i] = (uint32_t)(bits >> (64 - SEED_BITS));
     seeds->items[i + 1] = (uint32_t)bits >> (32 - SEED_BITS);
   }
@@ -56,11 +66,13 @@ void episode_summarize(Episode *episode) {
   const Step *const steps = episode->runs[FIRST].steps.items;
   const size_t length = episode_length(episode);
   double logprob = 0;
+  double likeliest = -INFINITY;
   double closest = INFINITY;
   double closest_logprob = 0;
   size_t closest_steps = 0;
   for (size_t i = 0; i < length; i++) {
     logprob += steps[i].logprob;
+    likeliest = steps[i].logprob > likeliest ? steps[i].logprob : likeliest;
     if (steps[i].dist < closest) {
       closest = steps[i].dist;
       closest_logprob = logprob;
@@ -69,6 +81,7 @@ void episode_summarize(Episode *episode) {
   }
   episode->logprob = logprob;
   episode->reward = episode->event ? logprob : logprob - step_miss(steps[length - 1]);
+  episode->likeliest_step = likeliest;
   episode->closest = closest;
   episode->closest_steps = closest_steps ? closest_steps : length;
   episode->closest_logprob = closest_steps ? closest_logprob : logprob;

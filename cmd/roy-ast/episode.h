@@ -44,7 +44,8 @@ typedef enum { FIRST, SECOND, SIDES } Side;
 typedef struct {
   // The caller chooses the first seeds; the runner adds fresh ones, and drops those not used.
   Seeds seeds;
-  size_t limit; // give up after this many steps; 0 runs to the end
+  size_t limit;  // give up after this many steps; 0 runs to the end
+  bool is_check; // run again to compare, so not a new path
 
   Run runs[SIDES]; // the second, from --against, only where the first fails
   Side side;       // the one to run next
@@ -55,6 +56,7 @@ typedef struct {
   bool whole;     // not cut short by `limit`
   double logprob; // of all the steps
   double reward;
+  double likeliest_step;  // the greatest logprob of one
   double closest;         // the least dist; infinite without any
   size_t closest_steps;   // steps up to that one, or all of them
   double closest_logprob; // of those steps

@@ -186,6 +186,7 @@ bool job_run(const Settings *settings, Verdicts *verdicts, Error *error) {
              .limits = {settings->replay ? 1 : settings->jobs, settings->timeout, deadline},
              .runner = {.seed = settings->seed,
                         .budget = choose_budget(settings),
+                        .deadline = deadline,
                         .max_steps = settings->max_steps,
                         .batch = settings->batch,
                         .replaying = settings->replay}};

@@ -2,6 +2,7 @@
 
 #include "core/output.h"
 #include "core/progress.h"
+#include "proc/interrupt.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -20,7 +21,7 @@ void runner_start(Runner *runner) {
 }
 
 uint64_t runner_left(const Runner *runner) {
-  const uint64_t taken = runner->spent + runner->reserve;
+  const uint64_t taken = runner->spent + runner->promised + runner->reserve;
   return runner->budget > taken ? runner->budget - taken : 0;
 }
 
@@ -32,12 +33,18 @@ size_t runner_batch_size(const Runner *runner) {
   if (runner->batch)
     return runner->batch;
   // A search learns only between batches, so they stay a small part of the work done.
-  const double memory_bound = MAX_REQUEST_SEEDS / runner_mean_length(runner);
-  return (size_t)fmax(4, fmin(fmin(sqrt((double)runner->episodes) / 2, memory_bound), 1024));
+  const double root = sqrt((double)runner->episodes);
+  const double wanted = root * fmax(0.5, fmin(root / 100, 1));
+  const double memory_bound = MAX_REQUEST_SEEDS / runner_mean_length(runner) / MAX_OPEN_REQUESTS;
+  return (size_t)fmax(4, fmin(fmin(wanted, memory_bound), MAX_REQUEST_EPISODES));
 }
 
-static void blame(Runner *runner, Stop stop, const Episode *culprit) {
+// The first fault stands.
+static void blame(Runner *runner, Stop stop, const Episode *culprit, const Error *error) {
+  if (runner->stop >= STOP_FAULT)
+    return;
   runner->stop = stop;
+  runner->error = *error;
   if (culprit)
     seeds_assign(&runner->culprit, culprit->seeds.items, culprit->seeds.count);
 }
@@ -64,28 +71,51 @@ static size_t seeds_to_offer(const Runner *runner, const Episode *episode, size_
   return least(ran_out ? 4 * known : most(usual, known + 1), step_limit(runner, episode));
 }
 
-// Takes the pending episodes of one side, as many as the budget covers at worst.
-static void gather_wave(Runner *runner, Side side) {
+// Takes the first episodes that wait for one side, as many as the budget covers at worst.
+static void gather_wave(Runner *runner, Side side, Wave *wave) {
+  Queue *const waiting = &runner->waiting[side];
   const size_t usual = usual_offer(runner);
-  uint64_t room = least(runner_left(runner), MAX_REQUEST_SEEDS);
-  runner->wave.count = 0;
-  for (size_t i = 0; i < runner->pending.count && runner->wave.count < MAX_BATCH; i++) {
-    Episode *const episode = runner->pending.items[i];
-    if (episode->side != side)
-      continue;
+  const uint64_t room = least(runner_left(runner), MAX_REQUEST_SEEDS);
+  wave->episodes.count = wave->offered = 0;
+  for (size_t i = 0; i < least(waiting->count, MAX_REQUEST_EPISODES); i++) {
+    Episode *const episode = waiting->items[i];
     size_t offer = seeds_to_offer(runner, episode, usual);
-    if (offer > room) {
+    if (wave->offered + offer > room) {
       // The last of the budget may still be enough for a run that ends early.
       const bool worth_trying = !episode->runs[side].answered && room >= episode->seeds.count;
-      if (runner->wave.count || !room || !worth_trying)
-        return;
+      if (i || runner->promised || !room || !worth_trying)
+        break;
       offer = room;
     }
-    room -= offer;
+    wave->offered += offer;
     seeds_fill(&episode->seeds, offer, &runner->random);
     episode->seeds.count = offer;
     episode->runs[side].answered = false;
-    PUSH(runner->wave, episode);
+    PUSH(wave->episodes, episode);
+  }
+  waiting->count -= wave->episodes.count;
+  memmove((void *)waiting->items, (const void *)(waiting->items + wave->episodes.count),
+          waiting->count * sizeof(Episode *));
+}
+
+// Gives the simulators all that they can take. The second comes first, since it finishes episodes.
+static void launch_waves(Runner *runner) {
+  while (!runner->stop && runner->launched - runner->landed < MAX_OPEN_REQUESTS) {
+    const Side side = runner->waiting[SECOND].count ? SECOND : FIRST;
+    if (!runner->waiting[side].count)
+      return;
+    if (interrupt_signal() || clock_seconds() >= runner->deadline) {
+      runner->stop = STOP_EARLY;
+      return;
+    }
+    Wave *const wave = &runner->waves[runner->launched % MAX_OPEN_REQUESTS];
+    gather_wave(runner, side, wave);
+    if (!wave->episodes.count)
+      return;
+    wave->request = (Request){wave->episodes.items, wave->episodes.count, side, runner->replaying};
+    runner->promised += wave->offered;
+    runner->launched++;
+    runner->simulators[side]->start(runner->simulators[side], &wave->request);
   }
 }
 
@@ -103,7 +133,7 @@ static void complete(Runner *runner, Episode *episode) {
   runner->whole_episodes++;
   runner->whole_steps += used;
   runner->longest = most(runner->longest, used);
-  if (runner->best.size)
+  if (runner->best.size && !episode->is_check)
     best_offer(&runner->best, episode);
 }
 
@@ -113,94 +143,93 @@ static void advance(Runner *runner, Episode *episode) {
   const size_t length = run->steps.count;
   runner->spent += run->cost;
   if (!length) {
-    error_set(&runner->error, "the simulator's run is over before its first step");
-    blame(runner, STOP_FAULT, episode);
+    blame(runner, STOP_FAULT, episode,
+          &(Error){.message = "the simulator's run is over before its first step"});
     return;
   }
   const bool ended = run->event || length < episode->seeds.count || length == runner->max_steps;
-  if (!ended && length < step_limit(runner, episode))
+  if (!ended && length < step_limit(runner, episode)) {
+    PUSH(runner->waiting[episode->side], episode);
     return;
+  }
   if (!ended && !runner->max_steps && length == ENDLESS_STEPS) {
-    error_set(&runner->error, "a run is not over after %d steps; give --max-steps", ENDLESS_STEPS);
-    blame(runner, STOP_FAULT, NULL);
+    Error error = {0};
+    error_set(&error, "a run is not over after %d steps; give --max-steps", ENDLESS_STEPS);
+    blame(runner, STOP_FAULT, NULL, &error);
     return;
   }
   if (episode->side == FIRST)
     episode->whole = ended;
-  if (episode->side == FIRST && runner->simulators[SECOND] && (run->event || runner->replaying))
+  if (episode->side == FIRST && runner->simulators[SECOND] && (run->event || runner->replaying)) {
     episode->side = SECOND;
-  else
+    PUSH(runner->waiting[SECOND], episode);
+  } else {
     complete(runner, episode);
+  }
 }
 
-static void run_wave(Runner *runner, Side side) {
-  Simulator *const simulator = runner->simulators[side];
-  const Request request = {runner->wave.items, runner->wave.count, side, runner->replaying,
-                           &runner->meanwhile};
+static void land_wave(Runner *runner) {
+  const Wave *const wave = &runner->waves[runner->landed++ % MAX_OPEN_REQUESTS];
+  const Request *const request = &wave->request;
+  Simulator *const simulator = runner->simulators[request->side];
   Episode *culprit = NULL;
   Error error;
-  const SimulationStatus status = simulator->run(simulator, &request, &culprit, &error);
-  for (size_t i = 0; i < request.count; i++)
-    if (request.episodes[i]->runs[side].answered && !runner->stop)
-      advance(runner, request.episodes[i]);
-  if (status == SIMULATION_STOPPED && !runner->stop)
+  const SimulationStatus status = simulator->finish(simulator, request, &culprit, &error);
+  runner->promised -= wave->offered;
+  if (status == SIMULATION_FAILED && request->side == SECOND)
+    error_prefix(&error, "--against: ");
+  if (status == SIMULATION_FAILED)
+    blame(runner, STOP_FAULT, culprit, &error);
+  if (status == SIMULATION_STOPPED && runner->stop < STOP_EARLY)
     runner->stop = STOP_EARLY;
-  if (status != SIMULATION_FAILED)
-    return;
-  runner->error = error;
-  if (side == SECOND)
-    error_prefix(&runner->error, "--against: ");
-  blame(runner, STOP_FAULT, culprit);
+  for (size_t i = 0; i < request->count; i++)
+    if (request->episodes[i]->runs[request->side].answered)
+      advance(runner, request->episodes[i]);
 }
 
-// Drops the episodes that are done, and tells which side to run next: finishing comes first.
-static Side tidy_pending(Queue *pending) {
-  Side side = FIRST;
-  size_t kept = 0;
-  for (size_t i = 0; i < pending->count; i++) {
-    Episode *const episode = pending->items[i];
-    if (episode->done)
-      continue;
-    pending->items[kept++] = episode;
-    if (episode->side == SECOND)
-      side = SECOND;
-  }
-  pending->count = kept;
-  return side;
+// Once the work has stopped, what is under way still counts, and the rest is forgotten.
+static bool keep_going(Runner *runner) {
+  if (!runner->stop)
+    return true;
+  while (runner->landed < runner->launched)
+    land_wave(runner);
+  runner->waiting[FIRST].count = runner->waiting[SECOND].count = 0;
+  return false;
 }
 
-static bool run_all(Runner *runner, Episode *episodes, size_t count) {
-  runner->pending.count = 0;
+void runner_submit(Runner *runner, Episode *episodes, size_t count) {
   for (Episode *episode = episodes; episode < episodes + count; episode++) {
     episode->side = FIRST;
     episode->done = episode->runs[FIRST].answered = episode->runs[SECOND].answered = false;
-    PUSH(runner->pending, episode);
+    PUSH(runner->waiting[FIRST], episode);
   }
-  for (Side side = FIRST; runner->pending.count && !runner->stop;
-       side = tidy_pending(&runner->pending)) {
-    gather_wave(runner, side);
-    if (runner->wave.count)
-      run_wave(runner, side);
-    else
-      runner->stop = STOP_BUDGET;
-  }
-  return !runner->stop;
+  launch_waves(runner);
+}
+
+static bool await_all(Runner *runner, const Episode *episodes, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    while (!episodes[i].done && !runner->stop) {
+      if (runner->landed < runner->launched)
+        land_wave(runner);
+      else
+        runner->stop = STOP_BUDGET;
+      launch_waves(runner);
+    }
+  return keep_going(runner);
 }
 
 static void check_signature(Runner *runner, const Episode *again, uint64_t signature) {
-  if (!again->done || episode_signature(again) == signature || runner->stop >= STOP_FAULT)
-    return;
-  error_set(&runner->error, "the simulator does not repeat itself for the same seeds (it must "
-                            "reset all of its state, and draw only from each step's seed)");
-  blame(runner, STOP_UNREPEATABLE, again);
+  if (again->done && episode_signature(again) != signature)
+    blame(runner, STOP_UNREPEATABLE, again,
+          &(Error){.message = "the simulator does not repeat itself for the same seeds (it must "
+                              "reset all of its state, and draw only from each step's seed)"});
 }
 
-// Runs `checks`, which count against the budget but not as new paths.
 static void run_checks(Runner *runner) {
-  const size_t size = runner->best.size;
-  runner->best.size = 0;
-  run_all(runner, runner->checks.items, runner->checks.count);
-  runner->best.size = size;
+  for (size_t i = 0; i < runner->checks.count; i++)
+    runner->checks.items[i].is_check = true;
+  runner_submit(runner, runner->checks.items, runner->checks.count);
+  await_all(runner, runner->checks.items, runner->checks.count);
 }
 
 // Each follows another run than it did before, which shows state that is not reset.
@@ -244,8 +273,8 @@ static void watch_reader(Runner *runner) {
     runner->stop = STOP_FAULT;
 }
 
-bool runner_run(Runner *runner, Episode *episodes, size_t count) {
-  if (!run_all(runner, episodes, count))
+bool runner_await(Runner *runner, Episode *episodes, size_t count) {
+  if (!await_all(runner, episodes, count))
     return false;
   if (count && !runner->replaying && runner->episodes >= runner->next_check)
     runner_check(runner, episodes, count);
@@ -254,7 +283,12 @@ bool runner_run(Runner *runner, Episode *episodes, size_t count) {
     show_progress(runner);
   if (!runner->stop)
     watch_reader(runner);
-  return !runner->stop;
+  return keep_going(runner);
+}
+
+bool runner_run(Runner *runner, Episode *episodes, size_t count) {
+  runner_submit(runner, episodes, count);
+  return runner_await(runner, episodes, count);
 }
 
 void runner_finish(Runner *runner) {
@@ -277,6 +311,8 @@ void runner_free(Runner *runner) {
   best_free(&runner->best);
   free(runner->culprit.items);
   episodes_free(&runner->checks);
-  free((void *)runner->pending.items);
-  free((void *)runner->wave.items);
+  for (Side side = FIRST; side < SIDES; side++)
+    free((void *)runner->waiting[side].items);
+  for (size_t i = 0; i < MAX_OPEN_REQUESTS; i++)
+    free((void *)runner->waves[i].episodes.items);
 }

@@ -18,19 +18,27 @@ typedef enum {
   STOP_UNREPEATABLE
 } Stop;
 
+enum { MAX_BATCH = 65536 };
+
 typedef ARRAY(Episode *) Queue;
+
+// Episodes that a simulator is busy with.
+typedef struct {
+  Queue episodes;
+  Request request;
+  uint64_t offered; // seeds, and so the most steps that they can take
+} Wave;
 
 // Set the first group of fields, call runner_start, and leave the rest zero.
 typedef struct {
   Simulator *simulators[SIDES]; // borrowed; the second may be NULL
   uint64_t seed;
   uint64_t budget;
+  double deadline;  // on clock_seconds
   size_t max_steps; // 0: the simulator must end each run itself
   size_t batch;     // 0: grows as the work goes on
   bool replaying;   // ask for states, and always run both simulators
   Best best;        // of size 0 to keep none
-
-  Errand meanwhile; // may be set before each runner_run, which does it unless it stops
 
   Stop stop;
   Error error;   // why, from STOP_FAULT on
@@ -43,7 +51,10 @@ typedef struct {
   size_t longest;
   uint64_t next_check; // in episodes
   double next_watch;   // when to see whether the output still has a reader
-  Queue pending, wave;
+  Queue waiting[SIDES];
+  Wave waves[MAX_OPEN_REQUESTS]; // a ring
+  uint64_t launched, landed;
+  uint64_t promised; // to the waves
   Episodes checks;
 } Runner;
 
@@ -52,6 +63,11 @@ void runner_start(Runner *runner);
 // Runs the episodes to their ends. False when the work must stop, for the reason in `stop`; some
 // episodes may be done even then.
 bool runner_run(Runner *runner, Episode *episodes, size_t count);
+
+// runner_run in two halves, so that the simulator has work while the caller prepares more. The
+// episodes must stay in place until they have been waited for, or any wait has returned false.
+void runner_submit(Runner *runner, Episode *episodes, size_t count);
+bool runner_await(Runner *runner, Episode *episodes, size_t count);
 
 // Runs the first of these done episodes again, and stops the runner if the steps differ. Except in
 // a replay, runner_run does this itself: often at first, and ever more rarely.

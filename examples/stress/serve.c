@@ -62,7 +62,7 @@ static bool answer(char *request) {
   const char *const id = strstr(request, "\"id\":");
   char *const seeds = strchr(request, '[');
   if (!seeds)
-    return true; // a blank line
+    return false;
   putchar('{');
   if (id)
     printf("\"id\":%llu,", strtoull(id + strlen("\"id\":"), NULL, 10));

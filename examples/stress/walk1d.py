@@ -34,7 +34,7 @@ class Walk:
 
 def serve(simulator: Walk) -> None:
     """The adapter: all that roy-ast needs around the three functions."""
-    for request in map(json.loads, filter(str.strip, sys.stdin)):
+    for request in map(json.loads, sys.stdin):
         simulator.initialize()
         steps = []
         for seed in request["seeds"]:

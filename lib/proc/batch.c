@@ -10,10 +10,16 @@
 static const double TICK_SECONDS = 0.05;
 static const double SLOW_SECONDS = 0.05;
 static const double SETTLE_SECONDS = 1, SETTLE_TICK_SECONDS = 0.001;
-// Of the time that the replies are expected to take. The pace includes past naps, so more idles.
-static const double NAP_SHARE = 0.3;
-static const double SHORTEST_NAP_SECONDS = 50e-6, LONGEST_NAP_SECONDS = 1e-3;
+static const double LONGEST_NAP_SECONDS = 1e-3;
 enum { MOST_HELD_ERROR_BYTES = 64 << 10 };
+
+typedef struct {
+  // Of the time that the replies are expected to take. The pace includes past naps, so more idles.
+  double share;
+  double shortest; // seconds
+} Naps;
+
+static const Naps USUAL_NAPS = {0.3, 50e-6}, BRIEF_NAPS = {0.15, 5e-6};
 
 #define NO_REPLY "waits for more input, but has not written and flushed a line in reply"
 
@@ -117,9 +123,9 @@ static void confirm_last_echo(Batch *batch) {
 // Waking for every line would cost more than the lines do, so let some gather.
 static void nap(const Batch *batch) {
   const size_t due = batch->count - batch->answered;
-  const double longest = batch->settings->in_rounds ? SHORTEST_NAP_SECONDS : LONGEST_NAP_SECONDS;
-  const double seconds = fmin(NAP_SHARE * batch->worker->pace * (double)due, longest);
-  if (due > 2 && seconds >= SHORTEST_NAP_SECONDS)
+  const Naps naps = batch->settings->in_rounds ? BRIEF_NAPS : USUAL_NAPS;
+  const double seconds = fmin(naps.share * batch->worker->pace * (double)due, LONGEST_NAP_SECONDS);
+  if (due > 2 && seconds >= naps.shortest)
     nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, NULL);
 }
 
@@ -208,8 +214,6 @@ static BatchState check_opening(Batch *batch, double now, Error *error) {
   Worker *const worker = batch->worker;
   const bool was_read = child_read_everything(&worker->child);
   child_drain(&worker->child);
-  if (has_unread_output(batch) && batch->settings->at_most_once)
-    return refuse(batch, true, SURPLUS_LINE);
   if (has_unread_output(batch) || child_has_exited(&worker->child) || now >= deadline(batch))
     return restart(batch, error);
   if (!was_read)
@@ -257,11 +261,15 @@ static BatchState take_replies(Batch *batch, double now) {
     note_replies(batch, now);
   if (batch->seal >= SEAL_DUE)
     return seal_was_read ? finish_seal(batch) : BATCH_SEALING;
-  return batch->answered == batch->count ? BATCH_ANSWERED : BATCH_RUNNING;
+  if (batch->answered < batch->count)
+    return BATCH_RUNNING;
+  return batch->settings->at_most_once ? finish_seal(batch) : BATCH_ANSWERED;
 }
 
 static BatchState watch_for_stall(Batch *batch, double now) {
   stall_watch(&batch->stall, batch->worker, batch->replied_at, now);
+  if (!batch->settings->at_most_once)
+    stall_test(&batch->stall, batch->worker, now);
   if (!batch->stall.is_stuck || batch->stall.closed_at > 0)
     return BATCH_RUNNING;
   confirm_last_echo(batch);
@@ -316,7 +324,7 @@ BatchState batch_seal(Batch *batch, const Task *successor) {
 
 static BatchState leave_unsealed(Batch *batch) {
   const bool is_sound = batch->count == 1 || batch->last_echoed;
-  if (!is_sound && !batch->settings->at_most_once)
+  if (!is_sound)
     return batch_recall(batch);
   const BatchState state = finish_seal(batch);
   batch->worker->is_unsealed = batch->worker->child.pid != 0;
@@ -326,8 +334,6 @@ static BatchState leave_unsealed(Batch *batch) {
 BatchState batch_settle(Batch *batch, Error *error) {
   Child *const child = &batch->worker->child;
   batch->seal = SEAL_SETTLING;
-  if (batch->settings->in_rounds)
-    return leave_unsealed(batch);
   const Activity activity = activity_of(child);
   const bool is_listening = activity.is_listening && child_read_everything(child);
   child_drain(child);

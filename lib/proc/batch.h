@@ -7,7 +7,7 @@
 //
 // A batch of one, or one that ends in an id, is sound without a seal. Where no request follows, it
 // settles instead, and unless the worker was seen to be listening, the next batch opens with a
-// seal.
+// seal. With at_most_once nothing is sealed, since a doubt could lead to no second try.
 #ifndef ROY_PROC_BATCH_H
 #define ROY_PROC_BATCH_H
 

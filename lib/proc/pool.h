@@ -32,7 +32,7 @@ typedef struct {
   size_t slots;
   size_t data_size;
   void *context;
-  bool in_rounds; // the caller adds no more until it has every answer, so delays cannot overlap
+  bool in_rounds; // the caller needs answers before it can add more, so delays leave slots idle
 
   // No task in doubt runs again: every fault is charged to the task whose reply was due.
   bool at_most_once;

@@ -30,10 +30,15 @@ void stall_watch(Stall *stall, Worker *worker, double due_since, double now) {
   stall->is_suspected = activity.is_listening || (activity.is_opaque && !activity.is_active);
   const double patience =
       worker->patience + (activity.is_listening ? LISTENING_SECONDS : OPAQUE_SECONDS);
-  if (stall->is_stuck || (stall->is_suspected && now - stall->suspected_at >= patience)) {
-    child_close_input(&worker->child);
-    stall->closed_at = now;
-  }
+  stall->is_worth_testing =
+      stall->is_stuck || (stall->is_suspected && now - stall->suspected_at >= patience);
+}
+
+void stall_test(Stall *stall, Worker *worker, double now) {
+  if (!stall->is_worth_testing)
+    return;
+  child_close_input(&worker->child);
+  stall->closed_at = now;
 }
 
 StallVerdict stall_judge(const Stall *stall, Worker *worker, double now) {

@@ -17,14 +17,17 @@
 typedef struct {
   bool is_stuck;     // only more input can wake it
   bool is_suspected; // it may be listening
-  bool seemed_stuck;
+  bool seemed_stuck, is_worth_testing;
   uint64_t progress;
   double looked_at, suspected_at, closed_at;
 } Stall;
 
-// Call a few times a second while a reply is due. For a worker that has never replied, it may close
-// the input and set `closed_at`.
+// Call a few times a second while a reply is due.
 void stall_watch(Stall *stall, Worker *worker, double due_since, double now);
+
+// For a worker that has never replied, it may close the input and set `closed_at`. The request may
+// then have to be sent again.
+void stall_test(Stall *stall, Worker *worker, double now);
 
 typedef enum { STALL_ACCEPT, STALL_AGAIN, STALL_NEVER_FLUSHES } StallVerdict;
 

@@ -21,7 +21,7 @@ REPLIES = {
     "wrong-id": '{"id": -1, "steps": [{"prob": 1, "event": false}]}',
 }
 
-for count, request in enumerate(map(json.loads, filter(str.strip, sys.stdin))):
+for count, request in enumerate(map(json.loads, sys.stdin)):
     if fault == "wears-out" and count == 100:
         sys.exit("worn out")
     seeds = request["seeds"][:6]

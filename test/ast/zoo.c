@@ -3,7 +3,8 @@
 //   zoo KIND SIZE [hashed] [blind] [stairs] [shifted] [FAULT]
 //
 // hashed mixes each seed with those before it, blind gives no dist, stairs rounds it up to whole
-// fives, and shifted gives it another unit and origin. A FAULT strikes at about one step in 5,000.
+// fives, and shifted gives it another unit and origin. A FAULT strikes at about one step in 5,000;
+// if late, only after 10,000 runs.
 #include "../../examples/stress/noise.h"
 
 #include <roy/simulator.h>
@@ -20,7 +21,7 @@ static RoyStep (*advance)(uint64_t *noise);
 static int horizon;
 
 static double x, v;
-static int steps;
+static int steps, runs;
 static bool over;
 static uint64_t history;
 
@@ -108,6 +109,7 @@ bool roy_configure(int argc, char **argv) {
 void roy_initialize(void) {
   x = v = 0;
   steps = 0;
+  runs++;
   over = false;
   if (!hashed || !has_word("forgetful"))
     history = 0;
@@ -137,7 +139,7 @@ RoyStep roy_update(uint32_t seed) {
     step.dist = 1e-4 * step.dist - 7;
   if (blind)
     step.dist = ROY_NO_DIST;
-  if (seed % 5000 == 0)
+  if (seed % 5000 == 0 && (runs > 10000 || !has_word("late")))
     strike(&step);
   return step;
 }

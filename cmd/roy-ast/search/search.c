@@ -7,7 +7,7 @@
 
 typedef enum { SOURCE_PLAIN, SOURCE_ARCHIVE, SOURCE_ANNEALER } Source;
 
-enum { OPENING_SAMPLES = 8, OVERLAP_AFTER = 10000 };
+enum { OPENING_SAMPLES = 8, OVERLAP_AFTER = 2500 };
 static const double PLAIN_SHARE = 0.04;
 static const double LEAST_SHARE = 0.2;
 static const double CREDIT_DECAY = 0.85;
@@ -30,7 +30,7 @@ typedef struct {
   Terrain terrain;
   Archive *archive;
   Annealer annealer;
-  Round running, idle;
+  Round rounds[MAX_OPEN_REQUESTS];
 
   // The annealer needs a seed to mean much the same wherever it stands, and the archive does not.
   // Whichever has lately set the records gets more of the work.
@@ -76,6 +76,7 @@ static void propose(Hybrid *hybrid, Round *round) {
       origin->attempt = annealer_propose(&hybrid->annealer, &hybrid->random, episode);
     origin->prefix = origin->source == SOURCE_ARCHIVE ? episode->seeds.count : 0;
   }
+  runner_submit(hybrid->runner, round->episodes.items, round->episodes.count);
 }
 
 static void absorb(Hybrid *hybrid, const Episode *episode, const Origin *origin) {
@@ -88,44 +89,22 @@ static void absorb(Hybrid *hybrid, const Episode *episode, const Origin *origin)
     annealer_absorb(&hybrid->annealer, &origin->attempt, episode, &hybrid->random);
 }
 
-// Learns from the idle round's last episodes, and makes its next.
-static void renew_idle_round(void *context) {
-  Hybrid *const hybrid = context;
-  Round *const round = &hybrid->idle;
-  for (size_t i = 0; i < round->episodes.count; i++)
-    absorb(hybrid, &round->episodes.items[i], &round->origins.items[i]);
-  propose(hybrid, round);
-}
-
-static void swap_rounds(Hybrid *hybrid) {
-  const Round held = hybrid->running;
-  hybrid->running = hybrid->idle;
-  hybrid->idle = held;
-}
-
-static bool run_round(Hybrid *hybrid) {
-  const Episodes *const episodes = &hybrid->running.episodes;
-  return episodes->count && runner_run(hybrid->runner, episodes->items, episodes->count);
-}
-
 // At first each round waits for the one before. Later, when each teaches little, one is prepared
-// while another runs.
+// while others run.
 static void run_rounds(Hybrid *hybrid) {
-  for (;;) {
-    renew_idle_round(hybrid);
-    swap_rounds(hybrid);
-    if (hybrid->runner->episodes >= OVERLAP_AFTER)
-      break;
-    if (!run_round(hybrid))
+  Runner *const runner = hybrid->runner;
+  for (size_t started = 0, ended = 0;; ended++) {
+    const size_t abreast =
+        (size_t)fmin(1 + (double)runner->episodes / OVERLAP_AFTER, MAX_OPEN_REQUESTS);
+    for (; started < ended + abreast; started++)
+      propose(hybrid, &hybrid->rounds[started % LENGTH(hybrid->rounds)]);
+    const Round *const round = &hybrid->rounds[ended % LENGTH(hybrid->rounds)];
+    const Episodes *const episodes = &round->episodes;
+    if (!episodes->count || !runner_await(runner, episodes->items, episodes->count))
       return;
-    swap_rounds(hybrid);
+    for (size_t i = 0; i < episodes->count; i++)
+      absorb(hybrid, &episodes->items[i], &round->origins.items[i]);
   }
-  for (;; swap_rounds(hybrid)) {
-    hybrid->runner->meanwhile = (Errand){renew_idle_round, hybrid};
-    if (!run_round(hybrid))
-      break;
-  }
-  hybrid->runner->meanwhile = (Errand){0};
 }
 
 static void round_free(Round *round) {
@@ -142,8 +121,8 @@ void search_hybrid(Runner *runner, uint64_t iterations) {
   hybrid.archive = archive_new(&hybrid.terrain);
   hybrid.annealer.terrain = &hybrid.terrain;
   run_rounds(&hybrid);
-  round_free(&hybrid.running);
-  round_free(&hybrid.idle);
+  for (size_t i = 0; i < LENGTH(hybrid.rounds); i++)
+    round_free(&hybrid.rounds[i]);
   annealer_free(&hybrid.annealer);
   archive_free(hybrid.archive);
   terrain_free(&hybrid.terrain);

@@ -12,14 +12,9 @@ Terrain terrain_unknown(void) {
 
 static void observe_scales(Terrain *terrain, const Episode *episode) {
   const Step *const steps = episode->runs[FIRST].steps.items;
-  const size_t length = episode_length(episode);
   terrain->episodes++;
-  if (episode->whole)
-    terrain->mean_length +=
-        ((double)length - terrain->mean_length) / (double)++terrain->whole_episodes;
-  for (size_t i = 0; i < length; i++)
-    if (steps[i].logprob > terrain->likeliest_step)
-      terrain->likeliest_step = steps[i].logprob;
+  if (episode->likeliest_step > terrain->likeliest_step)
+    terrain->likeliest_step = episode->likeliest_step;
   if (!episode->event && episode->closest < terrain->nearest)
     terrain->nearest = episode->closest;
   const double start = isfinite(steps[0].dist) ? steps[0].dist : episode->closest;

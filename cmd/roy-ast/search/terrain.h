@@ -7,8 +7,6 @@
 
 typedef struct {
   uint64_t episodes;
-  double mean_length; // of whole episodes
-  uint64_t whole_episodes;
 
   // The least dist of any episode without the event, and the greatest that one started from.
   // Equal when dist tells nothing.

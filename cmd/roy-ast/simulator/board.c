@@ -1,6 +1,7 @@
 #include "board.h"
 
 #include "core/progress.h"
+#include "handover.h"
 #include "roy/simulator.h"
 
 #include <dlfcn.h>
@@ -71,15 +72,17 @@ static void record_state(Board *board, const Functions *functions) {
   board->states_length += size;
 }
 
-static void run_episode(Board *board, BoardWorker *self, const Functions *functions,
+static void run_episode(Board *board, Lane *lane, BoardWorker *self, const Functions *functions,
                         uint32_t index) {
-  BoardEpisode *const episode = &board->episodes[index];
-  const uint32_t *const seeds = board->seeds + episode->first;
-  Step *const steps = board->steps + episode->first;
+  BoardEpisode *const episode = &lane->episodes[index];
+  const uint32_t *const seeds = lane->seeds + episode->first;
+  Step *const steps = lane->steps + episode->first;
   const uint32_t offered = episode->offered;
-  const bool trace = board->trace;
+  const bool trace = lane->trace;
+  const uint32_t task =
+      FIRST_EPISODE + (uint32_t)(lane - board->lanes) * MAX_REQUEST_EPISODES + index;
   atomic_store_explicit(&self->step, 0, memory_order_relaxed);
-  atomic_store_explicit(&self->episode, index + 1, memory_order_relaxed);
+  atomic_store_explicit(&self->task, task, memory_order_relaxed);
   functions->initialize();
   uint32_t taken = 0;
   bool event = false;
@@ -96,15 +99,15 @@ static void run_episode(Board *board, BoardWorker *self, const Functions *functi
   atomic_store_explicit(&episode->done, true, memory_order_release);
 }
 
-static void run_share(Board *board, BoardWorker *self, const Functions *functions) {
+static void run_share(Board *board, Lane *lane, BoardWorker *self, const Functions *functions) {
   const double began = clock_seconds();
-  const uint32_t count = board->count;
-  const uint32_t chunk = board->chunk;
-  for (uint32_t first; (first = atomic_fetch_add(&board->next, chunk)) < count;)
+  const uint32_t count = lane->count;
+  const uint32_t chunk = lane->chunk;
+  for (uint32_t first; (first = atomic_fetch_add(&lane->next, chunk)) < count;)
     for (uint32_t i = first; i < first + chunk && i < count; i++)
-      run_episode(board, self, functions, i);
-  atomic_store_explicit(&self->episode, 0, memory_order_relaxed);
-  atomic_fetch_add(&board->nanoseconds, (unsigned long long)(1e9 * (clock_seconds() - began)));
+      run_episode(board, lane, self, functions, i);
+  atomic_store_explicit(&self->task, TASK_NONE, memory_order_relaxed);
+  atomic_fetch_add(&lane->nanoseconds, (unsigned long long)(1e9 * (clock_seconds() - began)));
 }
 
 void board_serve(Board *board, size_t worker, const char *const *words) {
@@ -112,11 +115,18 @@ void board_serve(Board *board, size_t worker, const char *const *words) {
   Error error;
   if (!load(words, &functions, &error))
     give_up(board, &error);
-  for (;;) {
+  BoardWorker *const self = &board->workers[worker];
+  atomic_store(&self->task, TASK_NONE);
+  Handover handover = {0};
+  bool roomy = false;
+  for (size_t turn = 0;; turn++) {
+    if (!roomy || !handover_try(&handover, &self->start))
+      while (sem_wait(&self->start) != 0)
+        continue;
+    Lane *const lane = &board->lanes[self->lanes[turn % MAX_OPEN_REQUESTS]];
+    run_share(board, lane, self, &functions);
+    roomy = lane->roomy;
     fflush(stdout);
-    sem_post(&board->finish);
-    while (sem_wait(&board->start) != 0)
-      continue;
-    run_share(board, &board->workers[worker], &functions);
+    sem_post(&lane->finish);
   }
 }

@@ -18,27 +18,41 @@ typedef struct {
   atomic_bool done;
 } BoardEpisode;
 
-// What a worker is busy with, so that a crash or a hang can be traced to its seeds.
+// One open request.
 typedef struct {
-  _Alignas(64) atomic_uint episode; // counted from 1; 0 between episodes
-  atomic_uint step;                 // counted from 1; 0 before the first
+  sem_t finish;
+  _Alignas(64) uint32_t count;
+  uint32_t chunk;
+  bool trace;
+  bool roomy; // roy-ast and the workers that it woke have a processor each
+  atomic_uint next;
+  atomic_ullong nanoseconds; // that the workers were busy for
+
+  _Alignas(64) BoardEpisode episodes[MAX_REQUEST_EPISODES];
+  uint32_t seeds[MAX_REQUEST_SEEDS];
+  Step steps[MAX_REQUEST_SEEDS];
+} Lane;
+
+// What a worker may be busy with, but for an episode: that is FIRST_EPISODE plus its place among
+// those of all lanes.
+enum { TASK_LOADING, TASK_NONE, FIRST_EPISODE };
+
+typedef struct {
+  // Each post has the worker take episodes from its next lane until none are left, then post that
+  // lane's `finish`.
+  sem_t start;
+  uint32_t lanes[MAX_OPEN_REQUESTS]; // a ring
+
+  // So that a crash or a hang can be traced to its seeds.
+  _Alignas(64) atomic_uint task;
+  atomic_uint step; // counted from 1; 0 before the first
 } BoardWorker;
 
 typedef struct {
-  // Each post of `start` has one worker take episodes until none are left, then post `finish`.
-  // Each worker also posts `finish` once it has loaded the library.
-  sem_t start, finish;
-  uint32_t count, chunk;
-  bool trace; // then there is one episode
-  size_t states_length;
   Error error; // from a worker that gave up
-  _Alignas(64) atomic_uint next;
-  atomic_ullong nanoseconds; // that the workers were busy for
-
   BoardWorker workers[MAX_LIBRARY_WORKERS];
-  BoardEpisode episodes[MAX_BATCH];
-  uint32_t seeds[MAX_REQUEST_SEEDS];
-  Step steps[MAX_REQUEST_SEEDS];
+  Lane lanes[MAX_OPEN_REQUESTS];
+  size_t states_length;
   char states[BOARD_STATE_BYTES];
 } Board;
 

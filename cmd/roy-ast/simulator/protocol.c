@@ -26,8 +26,8 @@ typedef struct {
 typedef struct {
   size_t offered;
   bool trace;
-  Run *run;        // where the answer goes
-  bool identified; // a reply came, with the task's id
+  Run *run; // where the answer goes
+  bool replied;
   size_t length, cost;
   bool event;
 } Ticket;
@@ -41,7 +41,7 @@ static bool accept_reply(void *context, size_t slot, Task *task, const Json *rep
   ticket->length = run->steps.count;
   ticket->cost = run->cost;
   ticket->event = run->event;
-  ticket->identified = json_is(json_get(reply, "id"), JSON_NUMBER);
+  ticket->replied = true;
   task->answer.length = 0;
   buffer_add(&task->answer, (Span){(const char *)run->steps.items, ticket->length * sizeof(Step)});
   buffer_add(&task->answer, buffer_span(&run->states));
@@ -79,7 +79,7 @@ static void collect(const Task *task) {
 // A reply that was waiting behind a faulty or slow task may hold a failure.
 static void salvage(Task *task) {
   const Ticket *const ticket = task->data;
-  if (ticket->identified)
+  if (ticket->replied)
     collect(task);
 }
 
@@ -122,15 +122,18 @@ static SimulationStatus collect_all(Protocol *protocol, const Request *request, 
   return SIMULATION_DONE;
 }
 
-static SimulationStatus run_request(Simulator *simulator, const Request *request, Episode **culprit,
-                                    Error *error) {
+static void start_request(Simulator *simulator, const Request *request) {
   Protocol *const protocol = (Protocol *)simulator;
-  if (interrupt_signal() || clock_seconds() >= protocol->deadline)
-    return SIMULATION_STOPPED;
   for (size_t i = 0; i < request->count; i++)
     submit(protocol, request->episodes[i], request);
   pool_dispatch(protocol->pool);
-  errand_run(request->meanwhile);
+}
+
+static SimulationStatus finish_request(Simulator *simulator, const Request *request,
+                                       Episode **culprit, Error *error) {
+  Protocol *const protocol = (Protocol *)simulator;
+  if (!protocol->pool)
+    return SIMULATION_STOPPED;
   const SimulationStatus status = collect_all(protocol, request, culprit, error);
   if (status != SIMULATION_DONE) {
     pool_free(protocol->pool); // now, while the episodes are there to salvage replies into
@@ -164,7 +167,7 @@ static bool start_timer(Protocol *protocol, Error *error) {
 
 Simulator *protocol_open(const char *const *words, SimulatorLimits limits, Error *error) {
   Protocol *const protocol = allocate(1, sizeof *protocol);
-  *protocol = (Protocol){.interface = {run_request, close_protocol},
+  *protocol = (Protocol){.interface = {start_request, finish_request, close_protocol},
                          .program = {.timeout = limits.timeout, .persistent = true},
                          .runs = allocate(limits.workers, sizeof(Run)),
                          .slots = limits.workers,

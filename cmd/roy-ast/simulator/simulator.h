@@ -5,29 +5,17 @@
 #include "../episode.h"
 #include "core/error.h"
 
-// The most episodes, and seeds, in one request. A request for states has one episode.
-enum { MAX_BATCH = 65536, MAX_REQUEST_SEEDS = 1 << 21 };
-
-// Work for roy-ast's own thread while the simulator is busy.
-typedef struct {
-  void (*work)(void *context);
-  void *context;
-} Errand;
-
-// Does the work, if it has not been done.
-static inline void errand_run(Errand *errand) {
-  const Errand due = *errand;
-  errand->work = NULL;
-  if (due.work)
-    due.work(due.context);
-}
+enum {
+  MAX_REQUEST_EPISODES = 1024, // a request for states has one, and is alone
+  MAX_REQUEST_SEEDS = 1 << 21,
+  MAX_OPEN_REQUESTS = 4 // so that it has more to do while roy-ast deals with the oldest
+};
 
 typedef struct {
   Episode *const *episodes;
   size_t count;
   Side side;  // which of each episode's runs to fill in
   bool trace; // ask for states
-  Errand *meanwhile;
 } Request;
 
 typedef enum { SIMULATION_FAILED, SIMULATION_STOPPED, SIMULATION_DONE } SimulationStatus;
@@ -35,11 +23,14 @@ typedef enum { SIMULATION_FAILED, SIMULATION_STOPPED, SIMULATION_DONE } Simulati
 typedef struct Simulator Simulator;
 
 struct Simulator {
-  // Runs each episode on all of its seeds, and marks the run as answered. A signal or the deadline
-  // stops it early. A failure sets *culprit to the episode at fault, if there is one. After
-  // either, the simulator can only be closed.
-  SimulationStatus (*run)(Simulator *simulator, const Request *request, Episode **culprit,
-                          Error *error);
+  // Starts to run each episode on all of its seeds. It borrows the request until that is finished.
+  void (*start)(Simulator *simulator, const Request *request);
+
+  // Waits for the oldest request, and marks each run as answered. A signal or the deadline stops it
+  // early. A failure sets *culprit to the episode at fault, if there is one. After either, no
+  // request may start, and those still open finish at once with what they have.
+  SimulationStatus (*finish)(Simulator *simulator, const Request *request, Episode **culprit,
+                             Error *error);
 
   // Ends its processes and frees it.
   void (*close)(Simulator *simulator);
