@@ -8,7 +8,7 @@ pnml() { printf '<pnml><net id="n" type="ptnet">%s</net></pnml>\n' "$*" >n.pnml;
   "$ROOT/test/nets/oracle.py" timed 30
 }
 
-@test "witnesses replay with open bounds" {
+@test "random runs and witnesses replay with open bounds" {
   "$ROOT/test/nets/oracle.py" open 25
 }
 

@@ -79,7 +79,9 @@ class Net:
         return after, tuple(clock if keep else 0 for clock, keep in zip(clocks, keeps))
 
     def ask(self, *options):
-        command = ["roy-check", "-j1", "--memory", "20M", *options]
+        return self.run("roy-check", "-j1", "--memory", "20M", *options)
+
+    def run(self, *command):
         done = subprocess.run(command, input=str(self), text=True, stdout=subprocess.PIPE, check=True)
         return [json.loads(line) for line in done.stdout.splitlines()]
 
@@ -181,8 +183,13 @@ def check_timed(net):
     return True
 
 
-# Whole times miss runs of these nets, so only their witnesses are checked.
+def check_simulation(net, timed):
+    net.replay(net.run("roy-sim", "--steps", "25", "--seed", str(net.rng.randrange(999))), timed)
+
+
+# Whole times miss runs of these nets, so only their runs and witnesses are checked.
 def check_open(net):
+    check_simulation(net, True)
     words = []
     for _ in range(4):
         condition = net.condition()[0]
@@ -214,6 +221,7 @@ def random_ctl(net, graph, depth):
 
 
 def check_untimed(net):
+    check_simulation(net, False)
     graph = explore(net.start, lambda m: [net.fire(t, m, [])[0] for t in net.firable(m)])
     if not graph:
         return False
