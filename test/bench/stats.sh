@@ -34,8 +34,10 @@ if have duckdb; then
     "$(duck "$count, count_if(o.aux.t > 0.9)" "$ok, $t")"
   versus '--by, ten bins' "--by '.aux.t * 10 | floor' million" \
     "$(duck "floor(o.aux.t * 10), $count" "$ok, $t")"
-  versus '--pred, any other jq program' "--pred 'near=.aux.t - 0.5 | fabs < 0.1' million" \
+  versus '--pred, arithmetic' "--pred 'near=.aux.t - 0.5 | fabs < 0.1' million" \
     "$(duck "$count, count_if(abs(o.aux.t - 0.5) < 0.1)" "$ok, $t")"
+  versus '--pred, a program for libjq' "--pred 'near=[.aux.t, 0.1] | sort | .[1] == 0.1' million" \
+    "$(duck "$count, count_if(list_sort([o.aux.t, 0.1])[2] = 0.1)" "$ok, $t")"
   versus '--mean' '--mean .aux.t million' \
     "$(duck "$count, avg(o.aux.t), stddev(o.aux.t), median(o.aux.t)" "$ok, $t")"
 fi

@@ -118,7 +118,7 @@ Expression *expression_new(const char *program, Error *error) {
   for (size_t i = 0; i < SHORT_NAME_COUNT; i++)
     expression->mentions[i] = program_mentions(program, SHORT_NAMES[i]);
   // Compiling takes jq 1.6 some 20 ms, which a shortcut seldom needs.
-  if (expression->shortcut.form != FORM_OTHER || compile(expression))
+  if (expression->shortcut.root || compile(expression))
     return expression;
   error_set(error, "\"%s\": %s", program, buffer_string(&expression->text));
   expression_free(expression);

@@ -1,169 +1,195 @@
+// Every function here returns false where jq would raise an error, or apply a rule of its own.
 #include "shortcut.h"
 
 #include "short_names.h"
-#include "words.h"
 
 #include "core/number.h"
 
 #include <math.h>
 
-static bool read_path(const char **at, Shortcut *shortcut, Comparison *comparison) {
-  comparison->first_key = shortcut->keys.count;
-  for (; starts_path(*at); comparison->key_count++) {
-    ++*at;
-    PUSH(shortcut->keys, take_word(at));
-  }
-  *at = skip_spaces(*at);
-  return comparison->key_count > 0;
+typedef struct {
+  JsonType type;
+  const Json *json; // always for a string, array or object; else only when it is from the result
+  double number;    // without `json`
+} Value;
+
+typedef struct {
+  const Step *steps;
+  const Parsed *result;
+} Run;
+
+static bool give_json(Value *out, const Json *json) {
+  *out = (Value){json ? json->type : JSON_NULL, json};
+  return true;
 }
 
-static bool read_sign(const char **at, Comparison *comparison) {
-  const char sign = **at;
-  if (!sign || !strchr("<>=!", sign))
+static bool give_number(Value *out, double number) {
+  *out = (Value){JSON_NUMBER, NULL, number};
+  return isfinite(number);
+}
+
+static bool give_boolean(Value *out, bool truth) {
+  *out = (Value){truth ? JSON_TRUE : JSON_FALSE};
+  return true;
+}
+
+static bool is_true(Value value) { return value.type != JSON_NULL && value.type != JSON_FALSE; }
+
+static bool number_of(Value value, double *number) {
+  *number = value.number;
+  return value.type == JSON_NUMBER &&
+         (!value.json || (number_parse(value.json->text, number) && isfinite(*number)));
+}
+
+static bool take_member(const Run *run, Value object, Span key, Value *out) {
+  if (object.type != JSON_OBJECT)
+    return object.type == JSON_NULL && give_json(out, NULL);
+  const bool is_top = object.json == run->result->record;
+  return give_json(out, member_of(object.json, is_top ? &run->result->parts : NULL, key));
+}
+
+static bool take_element(Value array, double index, Value *out) {
+  if (array.type != JSON_ARRAY)
     return false;
-  const bool has_equals = (*at)[1] == '=';
-  comparison->if_less = sign == '<' || sign == '!';
-  comparison->if_greater = sign == '>' || sign == '!';
-  comparison->if_equal = has_equals && sign != '!';
-  *at = skip_spaces(*at + 1 + has_equals);
-  return has_equals || sign == '<' || sign == '>';
+  double left = index < 0 ? index + array.json->count : index;
+  JSON_EACH(element, array.json)
+    if (left-- == 0)
+      return give_json(out, element);
+  return give_json(out, NULL);
 }
 
-static bool read_number(const char **at, double *number) {
-  const Span digits = {*at, strspn(*at, "0123456789.eE+-")};
-  *at += digits.length;
-  return isdigit((unsigned char)digits.text[digits.text[0] == '-']) &&
-         number_parse(digits, number) && isfinite(*number);
-}
-
-static bool read_literal(const char **at, Comparison *comparison) {
-  const char *const start = *at;
-  if (*start == '"') {
-    comparison->is_string = true;
-    comparison->string = (Span){start + 1, strcspn(start + 1, "\"\\")};
-    *at = start + 1 + comparison->string.length;
-    for (const char *c = start + 1; c < *at; c++)
-      if (!isprint((unsigned char)*c))
-        return false;
-    return *(*at)++ == '"';
-  }
-  return read_number(at, &comparison->number);
-}
-
-static bool read_bins(const char *at, Shortcut *shortcut) {
-  if (*at == '*' || *at == '/') {
-    double *const scale = *at == '*' ? &shortcut->factor : &shortcut->divisor;
-    at = skip_spaces(at + 1);
-    if (!read_number(&at, scale) || *scale == 0)
+static bool fold(StepKind kind, Value array, Value *out) {
+  if (array.type != JSON_ARRAY || array.json->count == 0)
+    return false;
+  double folded = 0;
+  JSON_EACH(element, array.json) {
+    double number = NAN;
+    if (!number_of((Value){element->type, element}, &number))
       return false;
-    at = skip_spaces(at);
+    if (element == array.json + 1)
+      folded = number;
+    else if (kind == STEP_SUM)
+      folded += number;
+    else if (kind == STEP_MIN ? number < folded : number >= folded)
+      folded = number;
   }
-  if (*at != '|')
+  return give_number(out, folded);
+}
+
+// JsonType has jq's order of types.
+static bool order_of(Value a, Value b, int *order) {
+  double x = 0, y = 0;
+  *order = (int)a.type - (int)b.type;
+  if (a.type == JSON_STRING && b.type == JSON_STRING)
+    *order = span_compare(a.json->text, b.json->text);
+  if (a.type != JSON_NUMBER && b.type != JSON_NUMBER)
+    return a.type != b.type || a.type <= JSON_STRING;
+  if ((a.type == JSON_NUMBER && !number_of(a, &x)) || (b.type == JSON_NUMBER && !number_of(b, &y)))
     return false;
-  at = skip_spaces(at + 1);
-  return span_is(take_word(&at), "floor") && !*skip_spaces(at);
+  *order = *order ? *order : (x > y) - (x < y);
+  return true;
 }
 
-static ShortcutForm read_program(const char *at, Shortcut *shortcut) {
-  for (bool after_or = false;;) {
-    PUSH(shortcut->comparisons, (Comparison){.after_or = after_or});
-    Comparison *const comparison = &shortcut->comparisons.items[shortcut->comparisons.count - 1];
-    at = skip_spaces(at);
-    if (!read_path(&at, shortcut, comparison))
-      return FORM_OTHER;
-    if (shortcut->comparisons.count == 1 && (!*at || read_bins(at, shortcut)))
-      return *at ? FORM_BINS : FORM_PATH;
-    if (!read_sign(&at, comparison) || !read_literal(&at, comparison))
-      return FORM_OTHER;
-    at = skip_spaces(at);
-    if (!*at)
-      return FORM_COMPARISONS;
-    const Span joint = take_word(&at);
-    after_or = span_is(joint, "or");
-    if (!after_or && !span_is(joint, "and"))
-      return FORM_OTHER;
-  }
-}
-
-Shortcut shortcut_of(const char *program) {
-  Shortcut shortcut = {.factor = 1, .divisor = 1};
-  shortcut.form = read_program(program, &shortcut);
-  return shortcut;
-}
-
-void shortcut_free(Shortcut *shortcut) {
-  free(shortcut->comparisons.items);
-  free(shortcut->keys.items);
-  buffer_free(&shortcut->text);
-}
-
-// NULL where jq would raise an error.
-static const Json *follow(const Shortcut *shortcut, const Comparison *comparison,
-                          const Parsed *result) {
-  static const Json null = {.type = JSON_NULL, .text = {"null", 4}, .size = 1};
-  const Json *at = result->record;
-  for (size_t i = 0; i < comparison->key_count; i++) {
-    if (at->type != JSON_OBJECT)
-      return at->type == JSON_NULL ? at : NULL;
-    at = member_of(at, i ? NULL : &result->parts, shortcut->keys.items[comparison->first_key + i]);
-    if (!at)
-      return &null;
-  }
-  return at;
-}
-
-static bool finite_number(const Json *value, double *number) {
-  return json_is(value, JSON_NUMBER) && number_parse(value->text, number) && isfinite(*number);
-}
-
-static bool compare(const Comparison *comparison, const Json *value, bool *holds) {
+static bool compare(StepKind kind, Value a, Value b, Value *out) {
   int order = 0;
-  double number = NAN;
-  if (comparison->is_string && json_is(value, JSON_STRING))
-    order = span_compare(value->text, comparison->string);
-  else if (!comparison->is_string && finite_number(value, &number))
-    order = (number > comparison->number) - (number < comparison->number);
-  else
+  if (!order_of(a, b, &order))
     return false;
-  *holds = order < 0 ? comparison->if_less : order ? comparison->if_greater : comparison->if_equal;
-  return true;
+  if (order == 0)
+    return give_boolean(out, kind == STEP_EQUAL || kind == STEP_AT_MOST || kind == STEP_AT_LEAST);
+  if (order < 0)
+    return give_boolean(out, kind == STEP_UNEQUAL || kind == STEP_AT_MOST || kind == STEP_LESS);
+  return give_boolean(out, kind == STEP_UNEQUAL || kind == STEP_AT_LEAST || kind == STEP_GREATER);
 }
 
-static bool run_comparisons(const Shortcut *shortcut, const Parsed *result, Json *value) {
-  const Comparison *const first = shortcut->comparisons.items;
-  bool holds = true;
-  for (const Comparison *next = first; next < first + shortcut->comparisons.count; next++) {
-    if (next->after_or && holds)
-      break;
-    if ((holds || next->after_or) && !compare(next, follow(shortcut, next, result), &holds))
-      return false;
+static bool calculate(StepKind kind, Value a, Value b, Value *out) {
+  double x = NAN, y = NAN;
+  if (!number_of(a, &x) || !number_of(b, &y))
+    return false;
+  if (kind == STEP_PLUS || kind == STEP_MINUS)
+    return give_number(out, kind == STEP_PLUS ? x + y : x - y);
+  return kind == STEP_TIMES ? give_number(out, x * y) : y != 0 && give_number(out, x / y);
+}
+
+static bool evaluate(const Run *run, size_t index, Value input, Value *out);
+
+// For the steps that start with their first operand's value, which is in `out`.
+static bool continue_from(const Run *run, const Step *step, Value input, Value *out) {
+  const Value first = *out;
+  const size_t second = step->operands[1];
+  double number = NAN;
+  switch (step->kind) {
+  case STEP_MEMBER:
+    return take_member(run, first, step->constant.text, out);
+  case STEP_ELEMENT:
+    return take_element(first, step->number, out);
+  case STEP_NEGATIVE:
+    return number_of(first, &number) && number != 0 && give_number(out, -number);
+  case STEP_PIPE:
+    return evaluate(run, second, first, out);
+  case STEP_ALTERNATIVE:
+    return is_true(first) || evaluate(run, second, input, out);
+  case STEP_IF:
+    return evaluate(run, is_true(first) ? second : step->operands[2], input, out);
+  case STEP_OR:
+  case STEP_AND:
+    return (is_true(first) == (step->kind == STEP_OR) || evaluate(run, second, input, out)) &&
+           give_boolean(out, is_true(*out));
+  case STEP_PLUS:
+  case STEP_MINUS:
+  case STEP_TIMES:
+  case STEP_DIVIDED:
+    return evaluate(run, second, input, out) && calculate(step->kind, first, *out, out);
+  default:
+    return evaluate(run, second, input, out) && compare(step->kind, first, *out, out);
   }
-  *value = (Json){
-      .type = holds ? JSON_TRUE : JSON_FALSE, .text = span_of(holds ? "true" : "false"), .size = 1};
-  return true;
 }
 
-static bool run_bins(Shortcut *shortcut, const Json *found, Json *value) {
+static bool evaluate(const Run *run, size_t index, Value input, Value *out) {
+  const Step *const step = &run->steps[index];
   double number = NAN;
-  if (!finite_number(found, &number))
+  switch (step->kind) {
+  case STEP_NONE:
     return false;
-  shortcut->text.length = 0;
-  buffer_add_number(&shortcut->text, floor(number * shortcut->factor / shortcut->divisor));
-  *value = (Json){.type = JSON_NUMBER, .text = buffer_span(&shortcut->text), .size = 1};
-  return true;
+  case STEP_INPUT:
+    *out = input;
+    return true;
+  case STEP_CONSTANT:
+    *out = (Value){step->constant.type, step->constant.type == JSON_STRING ? &step->constant : NULL,
+                   step->number};
+    return true;
+  case STEP_NOT:
+    return give_boolean(out, !is_true(input));
+  case STEP_FUNCTION:
+    return number_of(input, &number) && give_number(out, step->function(number));
+  case STEP_LENGTH:
+    return input.type == JSON_ARRAY && give_number(out, input.json->count);
+  case STEP_SUM:
+  case STEP_MIN:
+  case STEP_MAX:
+    return fold(step->kind, input, out);
+  default:
+    return evaluate(run, step->operands[0], input, out) && continue_from(run, step, input, out);
+  }
 }
 
 bool shortcut_run(Shortcut *shortcut, const Parsed *result, Json *value) {
-  if (shortcut->form == FORM_OTHER)
-    return false;
-  if (shortcut->form == FORM_COMPARISONS)
-    return run_comparisons(shortcut, result, value);
-  const Json *const found = follow(shortcut, shortcut->comparisons.items, result);
-  if (shortcut->form == FORM_BINS)
-    return run_bins(shortcut, found, value);
+  static const char *const words[] = {
+      [JSON_NULL] = "null", [JSON_FALSE] = "false", [JSON_TRUE] = "true"};
+  const Run run = {shortcut->steps.items, result};
+  Value answer = {JSON_NULL};
   // libjq gives a nested value its canonical form.
-  if (!found || found->type == JSON_OBJECT || found->type == JSON_ARRAY)
+  if (!evaluate(&run, shortcut->root, (Value){result->record->type, result->record}, &answer) ||
+      answer.type > JSON_STRING)
     return false;
-  *value = *found;
+  *value = (Json){.type = answer.type, .size = 1};
+  if (answer.json) {
+    value->text = answer.json->text;
+  } else if (answer.type == JSON_NUMBER) {
+    shortcut->text.length = 0;
+    buffer_add_number(&shortcut->text, answer.number);
+    value->text = buffer_span(&shortcut->text);
+  } else {
+    value->text = span_of(words[answer.type]);
+  }
   return true;
 }

@@ -1,31 +1,54 @@
-// The commonest programs, answered from the parsed line in a tenth of libjq's time:
-//   a path of plain keys            .aux.time
-//   one put into bins               .aux.time / 10 | floor
-//   comparisons with constants      .aux.time > 5 and .sample.surface == "ice"
+// The commonest programs, answered from the parsed line in a tenth of libjq's time: paths,
+// arithmetic, comparisons, logic, conditionals, pipes and a few functions of numbers and arrays.
 // Any other program, and any result on which jq's finer rules would matter, is left to libjq.
 #ifndef ROY_STATS_JQ_SHORTCUT_H
 #define ROY_STATS_JQ_SHORTCUT_H
 
 #include "roy-stats/shapes.h"
 
-typedef struct {
-  size_t first_key, key_count;
-  bool if_less, if_equal, if_greater;
-  bool is_string;
-  Span string;
-  double number;
-  bool after_or;
-} Comparison;
+typedef enum {
+  STEP_NONE, // the program was not understood
+  STEP_INPUT,
+  STEP_CONSTANT,
+  STEP_MEMBER,
+  STEP_ELEMENT,
+  STEP_PIPE,
+  STEP_ALTERNATIVE,
+  STEP_IF,
+  STEP_OR,
+  STEP_AND,
+  STEP_NOT,
+  STEP_EQUAL,
+  STEP_UNEQUAL,
+  STEP_AT_MOST,
+  STEP_AT_LEAST,
+  STEP_LESS,
+  STEP_GREATER,
+  STEP_PLUS,
+  STEP_MINUS,
+  STEP_TIMES,
+  STEP_DIVIDED,
+  STEP_NEGATIVE,
+  STEP_FUNCTION,
+  STEP_LENGTH,
+  STEP_SUM,
+  STEP_MIN,
+  STEP_MAX
+} StepKind;
 
-typedef enum { FORM_OTHER, FORM_PATH, FORM_BINS, FORM_COMPARISONS } ShortcutForm;
-
-// Borrows the program.
 typedef struct {
-  ShortcutForm form;
-  ARRAY(Comparison) comparisons; // the other forms have one, for its path
-  double factor, divisor;
+  StepKind kind;
+  size_t operands[3];
+  Json constant;              // its text is also a member's key
+  double number;              // of a constant, or an element's index
+  double (*function)(double); // of the input
+} Step;
+
+// A tree of steps. Step 0 is STEP_NONE, so a root of 0 means no shortcut. Borrows the program.
+typedef struct {
+  ARRAY(Step) steps;
+  size_t root;
   Buffer text;
-  ARRAY(Span) keys;
 } Shortcut;
 
 Shortcut shortcut_of(const char *program);

@@ -12,8 +12,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     abort();
   const Needs needs = needs_of(text);
   Shortcut shortcut = shortcut_of(text);
-  if (shortcut.form != FORM_OTHER && needs.nodes.items[0].whole)
-    abort();
+  const Json record = {.type = JSON_OBJECT, .size = 1};
+  Json value;
+  shortcut_run(&shortcut, &(Parsed){&record}, &value);
   shortcut_free(&shortcut);
   free(needs.nodes.items);
   free(text);

@@ -1,7 +1,9 @@
 // The oracle is libjq itself, run on its own parse of the whole line.
 #include "roy-stats/jq/expression.h"
 #include "check.h"
+#include "core/random.h"
 #include "roy-stats/jq/needs.h"
+#include "roy-stats/jq/shortcut.h"
 
 #include <jq.h>
 
@@ -9,6 +11,7 @@ static const char *const LINES[] = {
     "{\"a\":{\"x\":1,\"y\":\"ice\",\"z\":[1,2,{\"x\":3}],\"end\":2},\"b\":2.5,\"c\":\"x\"}",
     "{\"a\":{\"x\":-4e1,\"y\":\"d\\u00e9\",\"z\":[]},\"b\":true,\"c\":\"y\"}",
     "{\"a\":{\"x\":\"1\",\"y\":3},\"b\":null}",
+    "{\"a\":{\"x\":0.7,\"y\":\"e\",\"z\":[3,-1.5,8]},\"b\":-2.5,\"c\":false}",
     "{\"a\":7,\"b\":0}",
     "{\"a\":null,\"b\":3}",
 };
@@ -94,6 +97,78 @@ static void shortcuts_and_pruning_change_no_answer(void) {
   }
 }
 
+#define PICK(random, words) (words)[random_below(random, LENGTH(words))]
+
+static void add_random_program(Buffer *out, Random *random, int depth) {
+  static const char *const terms[] = {
+      ".a.x", ".a.x", ".b",    ".b",      ".a.y",          ".c",   ".a.z[0]",     ".a.z[-1]",
+      "2",    "0.5",  "-3",    "-.b",     ".a[\"x\"]",     "1e-1", "(.a.z|max)",  "(.a.z|add)",
+      "null", "true", "\"e\"", ".a.z[7]", "(.a.z|length)", ".a",   "(.a.z | min)"};
+  static const char *const signs[] = {"+",  "-",  "*",  "/", " + ", " - ",   " * ",  " / ", "<",
+                                      "<=", "==", "!=", ">", ">=",  " and ", " or ", " // "};
+  static const char *const filters[] = {"floor", "ceil",  "round", "fabs",  "sqrt", "exp",
+                                        "log",   "log10", "not",   ". * .", ". > 1"};
+  static const char *const forms[] = {"t",     "p#p", "p#p",
+                                      "p#p",   "(p)", "(p | f)",
+                                      "p | f", "t#t", "if p then p elif p then p else p end"};
+  const char *const form = depth ? PICK(random, forms) : "t";
+  for (const char *at = form; *at; at++) {
+    const bool alone = *form != 'i';
+    if (*at == 'p')
+      add_random_program(out, random, depth - 1);
+    else if (*at == '#')
+      buffer_add_text(out, PICK(random, signs));
+    else if (alone && (*at == 't' || *at == 'f'))
+      buffer_add_text(out, *at == 't' ? PICK(random, terms) : PICK(random, filters));
+    else
+      buffer_add_char(out, *at);
+  }
+}
+
+// libjq is slow to compile, so one program holds them all, each giving its outputs as an array.
+static void random_shortcuts_agree_with_libjq(void) {
+  enum { COUNT = 600 };
+  Random random = random_stream(1, 0, 0);
+  Buffer all = {0}, programs[COUNT] = {0}, line = {0};
+  Shortcut shortcuts[COUNT];
+  for (size_t i = 0; i < COUNT; i++) {
+    add_random_program(&programs[i], &random, 1 + (int)(i % 3));
+    shortcuts[i] = shortcut_of(buffer_string(&programs[i]));
+    buffer_printf(&all, "%s[try (%s) catch []]", i ? "," : "",
+                  shortcuts[i].root ? buffer_string(&programs[i]) : "0");
+  }
+  jq_state *jq = jq_init();
+  REQUIRE(jq_compile(jq, buffer_string(&all)));
+  JsonParser *const parser = json_parser_new();
+  size_t answered = 0;
+  for (size_t number = 0; number < LENGTH(LINES); number++) {
+    Error error;
+    line.length = 0;
+    buffer_add_text(&line, LINES[number]);
+    const Parsed parsed = {json_parse(parser, buffer_span(&line), &error)};
+    jq_start(jq, jv_parse(LINES[number]), 0);
+    for (size_t i = 0; i < COUNT; i++) {
+      const jv expected = jq_next(jq);
+      Json actual;
+      if (shortcut_run(&shortcuts[i], &parsed, &actual)) {
+        answered++;
+        CHECKF(jv_equal(jv_copy(expected), JV_ARRAY(value_of(actual))), "%s on %s gives %.*s",
+               buffer_string(&programs[i]), LINES[number], SPAN_ARGS(actual.text));
+      }
+      jv_free(expected);
+    }
+  }
+  CHECK(answered > COUNT);
+  for (size_t i = 0; i < COUNT; i++) {
+    shortcut_free(&shortcuts[i]);
+    buffer_free(&programs[i]);
+  }
+  jq_teardown(&jq);
+  json_parser_free(parser);
+  buffer_free(&all);
+  buffer_free(&line);
+}
+
 static void only_the_paths_before_a_pipe_are_needed(void) {
   const Needs needs = needs_of("(.a.x | floor | . * 2) + .a.y | select(.b)");
   CHECK(needs.nodes.count == 4 && !needs.nodes.items[0].whole && !needs.nodes.items[1].whole);
@@ -102,6 +177,7 @@ static void only_the_paths_before_a_pipe_are_needed(void) {
 
 int main(void) {
   RUN(shortcuts_and_pruning_change_no_answer);
+  RUN(random_shortcuts_agree_with_libjq);
   RUN(only_the_paths_before_a_pipe_are_needed);
   return checks_done();
 }
