@@ -57,3 +57,8 @@ setup() {
   same "$(roy-stats --format csv "${options[@]}" | cut -d , -f 1 | xargs)" \
     'kind estimate mean fit estimate mean fit effect region comparison'
 }
+
+@test "sides without a pred are refused, not passed in silence" {
+  results 5 'preds={}' 'aux={"t": i}' >in
+  refuses '--compare is for preds' roy-stats -e --mean .aux.t --compare in in
+}

@@ -165,3 +165,8 @@ results() { python3 "$ROOT/test/results.py" "$@"; }
     /usr/bin/time -o memory -f %M roy-stats --mean .input.id | holds '.[0].n == 400000'
   (($(<memory) < 16000))
 }
+
+@test "an error that calls itself Missing is not taken for a missing pred" {
+  results 6 'error="Missing" if i < 2 else None' 'preds={"ok": True} if i > 2 else {}' | roy-stats |
+    holds '.[0].error_kinds == {Other: 2, Missing: 1}'
+}

@@ -104,7 +104,8 @@ bool study_check(const Study *study, Error *error) {
     return FAIL(error, "the input has no results");
   if (study->completed == 0)
     return fail_for_errors(study, error);
-  if (study->estimate_count == 0 && settings->width > 0)
-    return FAIL(error, "--width is for preds, and the results have none; define one with --pred");
+  if (study->estimate_count == 0 && (settings->width > 0 || settings->compare))
+    return FAIL(error, "%s is for preds, and the results have none; define one with --pred",
+                settings->compare ? "--compare" : "--width");
   return check_requests(study, error);
 }

@@ -7,7 +7,8 @@ enum { MAX_DETAIL_BYTES = 200 };
 
 size_t fault_kind(Names *kinds, Span name) {
   const bool room = kinds->count + 1 < MAX_FAULT_KINDS || names_find(kinds, name) != NAME_ABSENT;
-  return names_add(kinds, room ? name : span_of("Other"));
+  // Records use "Missing" for completed results that lack a value.
+  return names_add(kinds, room && !span_is(name, "Missing") ? name : span_of("Other"));
 }
 
 // A program's last words tend to name the cause.

@@ -226,7 +226,7 @@ static void describe_comparison(View *view, const Json *record, Buffer *out) {
     buffer_add_text(out, field_is(record, "paired", "true") ? ": paired, " : ": not paired");
     if (field_is(record, "paired", "true")) {
       text_add_count(out, field_count(record, "pairs"));
-      buffer_add_text(out, " jobs");
+      buffer_add_text(out, field_count(record, "pairs") == 1 ? " job" : " jobs");
     }
     buffer_add_char(out, '\n');
   }
