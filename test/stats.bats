@@ -170,3 +170,9 @@ results() { python3 "$ROOT/test/results.py" "$@"; }
   results 6 'error="Missing" if i < 2 else None' 'preds={"ok": True} if i > 2 else {}' | roy-stats |
     holds '.[0].error_kinds == {Other: 2, Missing: 1}'
 }
+
+@test "lines may end in a CR alone" {
+  results 20 >in
+  tr '\n' '\r' <in >cr
+  roy-stats cr | cmp - <(roy-stats in)
+}

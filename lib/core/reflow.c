@@ -9,6 +9,11 @@ static Layout layout_after_bracket(Span rest) {
   return rest.text[0] == '{' || rest.text[0] == ']' ? LAYOUT_SPREAD : LAYOUT_LINES;
 }
 
+static bool ends_lines_with_cr(Span text) {
+  const Span line = span_cut(&text, '\n');
+  return memmem(line.text, line.length, "}\r{", 3) != NULL;
+}
+
 Layout reflow_layout(Span start) {
   const Span text = span_trim(start);
   if (text.length == 0)
@@ -17,6 +22,8 @@ Layout reflow_layout(Span start) {
     return layout_after_bracket(span_trim((Span){text.text + 1, text.length - 1}));
   if (text.text[0] != '{')
     return LAYOUT_LINES;
+  if (ends_lines_with_cr(text))
+    return LAYOUT_SPREAD;
   for (const char *at = text.text + 1; at < start.text + start.length; at++)
     if (*at == '\n' || !is_space(*at))
       return *at == '\n' ? LAYOUT_SPREAD : LAYOUT_LINES;
