@@ -123,3 +123,14 @@ counted() {
     roy-ltl 'G(x > 0)' | roy-stats -e --test 'G(x > 0) > 0.5' 2>err
   [ ! -s err ]
 }
+
+@test "a worker that gives no ids gets only whole requests when jobs are skipped" {
+  cat >worker.py <<'EOF'
+import json, sys
+for line in sys.stdin:
+    print(json.dumps({"preds": {"ok": json.loads(line)["id"] % 2 == 0}}), flush=True)
+EOF
+  roy-sample -n 100000 -j '{"name": "t", "cmd": ["python3", "worker.py"]}' |
+    roy-exec --persistent 2>err | roy-stats -e --test 'ok > 0.47'
+  [ ! -s err ]
+}

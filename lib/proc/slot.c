@@ -17,6 +17,7 @@ typedef struct {
   Batch batch;
   Claim claims[2];
   Claim *current, *next;
+  bool next_is_promised; // its first task is needed to seal a batch, so cannot be excused
 } Slot;
 
 static size_t find_worker(const Slot *slot, const Program *program) {
@@ -81,11 +82,30 @@ static bool conclude(const Slot *slot, Task *const *tasks, size_t count, Error *
   return succeeded;
 }
 
+// Takes the excused tasks out of the claim. False if none are left.
+static bool finish_excused(const Slot *slot, Claim *claim) {
+  const PoolSettings *const settings = &slot->queue->settings;
+  if (!settings->excuse)
+    return true;
+  Task *excused[MOST_BATCH_TASKS];
+  size_t kept = slot->next_is_promised, excused_count = 0;
+  for (size_t i = kept; i < claim->count; i++) {
+    if (settings->excuse(settings->context, slot->number, claim->tasks[i]))
+      excused[excused_count++] = claim->tasks[i];
+    else
+      claim->tasks[kept++] = claim->tasks[i];
+  }
+  claim->count = kept;
+  queue_finish(slot->queue, excused, excused_count);
+  return kept > 0;
+}
+
 static BatchState seal(Slot *slot, Error *error) {
-  const bool has_successor = queue_claim(slot->queue, slot->next, false, appetite, slot) &&
-                             slot->next->tasks[0]->program == slot->batch.worker->program;
-  return has_successor ? batch_seal(&slot->batch, slot->next->tasks[0])
-                       : batch_settle(&slot->batch, error);
+  slot->next_is_promised = queue_claim(slot->queue, slot->next, false, appetite, slot) &&
+                           finish_excused(slot, slot->next) &&
+                           slot->next->tasks[0]->program == slot->batch.worker->program;
+  return slot->next_is_promised ? batch_seal(&slot->batch, slot->next->tasks[0])
+                                : batch_settle(&slot->batch, error);
 }
 
 // Replies without ids can be confirmed only by a further request, so one is kept in hand.
@@ -95,6 +115,7 @@ static void hold_back_last(Slot *slot) {
   slot->next->tasks[0] = slot->current->tasks[--slot->current->count];
   slot->next->count = 1;
   slot->next->alone = false;
+  slot->next_is_promised = true;
 }
 
 static bool run_batch(Slot *slot, Error *error) {
@@ -122,28 +143,11 @@ static bool run_batch(Slot *slot, Error *error) {
   return state == BATCH_OVER;
 }
 
-// Takes the excused tasks out of the current claim.
-static void finish_excused(const Slot *slot) {
-  const PoolSettings *const settings = &slot->queue->settings;
-  Claim *const claim = slot->current;
-  Task *excused[MOST_BATCH_TASKS];
-  size_t kept = 0, excused_count = 0;
-  for (size_t i = 0; i < claim->count; i++) {
-    if (settings->excuse(settings->context, slot->number, claim->tasks[i]))
-      excused[excused_count++] = claim->tasks[i];
-    else
-      claim->tasks[kept++] = claim->tasks[i];
-  }
-  claim->count = kept;
-  queue_finish(slot->queue, excused, excused_count);
-}
-
 static bool run_claim(Slot *slot, Error *error) {
   const PoolSettings *const settings = &slot->queue->settings;
-  if (settings->excuse)
-    finish_excused(slot);
-  if (slot->current->count == 0)
+  if (!finish_excused(slot, slot->current))
     return true;
+  slot->next_is_promised = false;
   Task *const first = slot->current->tasks[0];
   hold_back_last(slot);
   if (!prepare(slot, error))
