@@ -61,6 +61,7 @@ rings() {
 
 @test "bad queries are refused before any work" {
   refuses 'did you mean "down"?' roy-check "$NETS/crossing.net" -q 'EF dwn'
+  refuses '"zz"' roy-check "$NETS/crossing.net" --method exact -q 'P=? [ F zz ]'
   refuses 'no transition or action "x"' roy-check "$NETS/crossing.net" -q 'EF enabled(x)'
   refuses 'not CTL' roy-check "$NETS/crossing.net" -q 'F down'
   refuses 'it is nested' roy-check "$NETS/crossing.net" -q 'AG(near -> AF[0,2] down)'

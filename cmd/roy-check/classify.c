@@ -72,6 +72,15 @@ static bool check_term(const Scope *scope, const Expr *expr, Type type, Error *e
   return plain && term_compile_as(scope, plain, type, error);
 }
 
+static bool check_conditions(const Scope *scope, const Expr *expr, Error *error) {
+  if (!expr->temporal)
+    return check_term(scope, expr, TYPE_BOOLEAN, error);
+  for (size_t i = 0; i < expr->count; i++)
+    if (!check_conditions(scope, expr->operands[i], error))
+      return false;
+  return true;
+}
+
 static bool check_ctl(const Scope *scope, const Expr *expr, Error *error) {
   if (!expr->temporal)
     return check_term(scope, expr, TYPE_BOOLEAN, error);
@@ -129,7 +138,7 @@ bool query_classify(Query *query, const Model *model, const Request *request, Ar
   }
   if (count_nodes(expr, is_measure)) {
     query->kind = measure_kind(expr);
-    return true;
+    return query->kind != QUERY_PROBABILITY || check_conditions(&scope, expr, error);
   }
   if ((expr_is_call(expr, "sup") || expr_is_call(expr, "inf")) && expr->count == 1) {
     query->kind = QUERY_BOUND;

@@ -57,7 +57,8 @@ static void index_arcs(Net *net) {
     transition->end_arc = at;
   }
   uint32_t total = 0;
-  for (Place *place = net->places.items; place < net->places.items + net->places.count; place++) {
+  for (size_t i = 0; i < net->places.count; i++) {
+    Place *const place = &net->places.items[i];
     place->first_tester = total;
     total += place->end_tester;
     place->end_tester = place->first_tester;
