@@ -107,7 +107,8 @@ static bool prepare(Cover *cover, TraceQuery *query, Error *error) {
   if (!cover->areas || !choose_areas(cover, error))
     return false;
   if (settings->where) {
-    cover->where = condition_compile(span_of(settings->where), cover->areas, error);
+    cover->where =
+        condition_compile(span_of(settings->where), cover->areas, settings->trace.time, error);
     if (!cover->where) {
       error_prefix(error, "--where: ");
       return false;

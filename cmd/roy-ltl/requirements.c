@@ -173,6 +173,7 @@ static bool read_operand(Requirements *requirements, Error *error) {
 
 bool requirements_read(Requirements *requirements, const LtlSettings *settings, Error *error) {
   requirements->settings = settings;
+  requirements->definitions.time_name = settings->trace.time;
   requirements->areas = areas_read(&settings->trace, error);
   if (!requirements->areas)
     return false;

@@ -23,7 +23,8 @@ static void narrow_down(Reason *reason) {
 }
 
 static bool is_shown(const Features *features, const Feature *feature) {
-  if (feature->kind == FEATURE_SAME_TEXT || feature->kind == FEATURE_CELLS_DIFFER)
+  if (feature->kind == FEATURE_SAME_TEXT || feature->kind == FEATURE_CELLS_DIFFER ||
+      feature->kind == FEATURE_EXACT)
     return false;
   const bool is_cell = feature->kind <= FEATURE_TEXT;
   for (const Feature *other = features->list.items; is_cell && other < feature; other++)

@@ -17,14 +17,14 @@ struct ConditionRun {
   ARRAY(double) reals;
 };
 
-Condition *condition_compile(Span text, const Areas *areas, Error *error) {
+Condition *condition_compile(Span text, const Areas *areas, const char *time_name, Error *error) {
   Condition *const condition = allocate(1, sizeof *condition);
   Arena *const arena = &condition->arena;
   condition->features = (Features){&condition->needs, areas};
   const Scope scope = features_scope(&condition->features, arena);
   const Expr *expr = parse_text(arena, text, DIALECT_TRACE, NULL, 1, error);
   if (expr)
-    expr = names_settle(arena, &(Definitions){0}, expr, true, error);
+    expr = names_settle(arena, &(Definitions){.time_name = time_name}, expr, true, error);
   if (expr)
     condition->term = term_compile_as(&scope, expr, TYPE_BOOLEAN, error);
   if (condition->term)

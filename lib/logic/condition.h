@@ -8,8 +8,8 @@
 typedef struct Condition Condition;
 typedef struct ConditionRun ConditionRun;
 
-// Borrows the areas.
-Condition *condition_compile(Span text, const Areas *areas, Error *error);
+// Borrows the areas. `time_name` is NULL for the default time column.
+Condition *condition_compile(Span text, const Areas *areas, const char *time_name, Error *error);
 void condition_free(Condition *condition);
 
 // Sets the query's columns, which it borrows, and needs_position if the condition does.

@@ -98,6 +98,21 @@ static bool read_operand(const Scope *scope, const Expr *call, Feature *feature,
   return feature->value != NULL;
 }
 
+static bool read_sum(const Scope *scope, const Expr *call, Feature *feature, Error *error) {
+  Features *const features = scope->context;
+  ExactSum *const sum = arena_allocate(scope->arena, sizeof *sum);
+  exact_sum_of(call, sum);
+  feature->sum = sum;
+  feature->value = term_compile(scope, call->operands[0], error);
+  for (Part *part = sum->parts; feature->value && part < sum->parts + sum->count; part++) {
+    if (part->cell)
+      part->column = needs_column(features->needs, part->cell->name, COLUMN_EITHER);
+    if (part->where)
+      part->condition = term_compile_as(scope, part->where, TYPE_BOOLEAN, error);
+  }
+  return feature->value != NULL;
+}
+
 static const struct {
   const char *name;
   FeatureKind kind;
@@ -106,7 +121,7 @@ static const struct {
              {"min", FEATURE_MIN},         {"max", FEATURE_MAX},
              {"sum", FEATURE_SUM},         {"count", FEATURE_SUM},
              {"avg", FEATURE_AVERAGE},     {"in", FEATURE_INSIDE},
-             {"covered", FEATURE_COVERED}};
+             {"covered", FEATURE_COVERED}, {CALL_EXACT, FEATURE_EXACT}};
 
 // Other tools' names for the operators.
 static const char *operator_for(Span name) {
@@ -161,6 +176,8 @@ static bool read_feature(const Scope *scope, const Expr *expr, Feature *feature,
   case FEATURE_CELLS_DIFFER:
     features->may_fail = true;
     return read_cells(features, expr, COLUMN_EITHER, feature, error);
+  case FEATURE_EXACT:
+    return read_sum(scope, expr, feature, error);
   case FEATURE_INSIDE:
   case FEATURE_COVERED:
     return read_area(scope, expr, feature, error);

@@ -3,7 +3,7 @@
 #ifndef ROY_LOGIC_ROWS_FEATURES_H
 #define ROY_LOGIC_ROWS_FEATURES_H
 
-#include "logic/term.h"
+#include "logic/rows/exact.h"
 #include "trace/coverage.h"
 #include "trace/trace.h"
 
@@ -23,6 +23,7 @@ typedef enum {
   FEATURE_TEXT, // the start of a cell's text, in TEXT_SLOTS slots, to be shown
   FEATURE_SAME_TEXT,
   FEATURE_CELLS_DIFFER,
+  FEATURE_EXACT,
   FEATURE_DIFFERENCE,
   FEATURE_MIN,
   FEATURE_MAX,
@@ -43,6 +44,7 @@ typedef struct {
   Span text;
   const Term *value, *condition; // either may be NULL
   const Area *area;
+  const ExactSum *sum; // where it has no exact value, `value` stands in
 } Feature;
 
 // Set the first three fields and leave the rest zero; free `list.items`.

@@ -9,6 +9,7 @@ struct FeatureState {
   double count;
   Time time;
   Coverage coverage;
+  ExactState *exact;
 };
 
 FeatureState *feature_states_new(const Features *features) {
@@ -18,13 +19,17 @@ FeatureState *feature_states_new(const Features *features) {
     const bool adds = feature->kind == FEATURE_SUM || feature->kind == FEATURE_AVERAGE;
     states[i] = (FeatureState){
         .value = adds ? 0 : NAN, .time = TIME_UNKNOWN, .coverage = {.area = feature->area}};
+    if (feature->sum)
+      states[i].exact = allocate(1, sizeof *states[i].exact);
   }
   return states;
 }
 
 void feature_states_free(const Features *features, FeatureState *states) {
-  for (size_t i = 0; states && i < features->list.count; i++)
+  for (size_t i = 0; states && i < features->list.count; i++) {
     coverage_free(&states[i].coverage);
+    free(states[i].exact);
+  }
   free(states);
 }
 
@@ -108,6 +113,14 @@ static void fill_difference(const Feature *feature, FeatureState *state, const B
   }
 }
 
+static void fill_exact(const Feature *feature, FeatureState *state, const Batch *batch) {
+  for (size_t i = 0; i < batch->rows->count; i++) {
+    double *const reals = row_reals(batch, i), *const slot = &reals[feature->slot];
+    if (!exact_sum_at(feature->sum, state->exact, batch->trace, batch->rows, i, reals, slot))
+      *slot = term_number(feature->value, &(Valuation){.reals = reals});
+  }
+}
+
 static void accumulate(FeatureKind kind, FeatureState *state, double value) {
   if (isnan(value))
     return;
@@ -158,6 +171,9 @@ static bool fill(const Feature *feature, FeatureState *state, const Batch *batch
     return true;
   case FEATURE_CELLS_DIFFER:
     return fill_cells_differ(feature, batch, error);
+  case FEATURE_EXACT:
+    fill_exact(feature, state, batch);
+    return true;
   case FEATURE_DIFFERENCE:
     fill_difference(feature, state, batch);
     return true;

@@ -1,5 +1,7 @@
 #include "logic/rows/names.h"
 
+#include "logic/rows/exact.h"
+
 bool definitions_add(Definitions *definitions, Span name, Definition definition) {
   if (names_add(&definitions->names, name) < definitions->meanings.count)
     return false;
@@ -16,6 +18,8 @@ typedef struct {
   Arena *arena;
   const Definitions *definitions;
 } Settler;
+
+static const Expr zero = {.kind = EXPR_REAL, .depth = 1, .size = 1};
 
 static bool is_column(const Expr *expr) {
   return expr->kind == EXPR_NAME || expr->kind == EXPR_INDEX;
@@ -100,7 +104,6 @@ static const Expr *settle_equality(Arena *arena, const Expr *expr, Error *error)
   } else if (is_text(left) || is_text(right)) {
     same = call(arena, CALL_SAME_TEXT, expr, expr->operands, 2, error);
   } else if (is_column(left) && is_column(right)) {
-    static const Expr zero = {.kind = EXPR_REAL, .depth = 1, .size = 1};
     const Expr *const gap = call(arena, CALL_CELLS_DIFFER, expr, expr->operands, 2, error);
     return expr_binary(arena, expr->kind, expr, gap, &zero, error);
   } else {
@@ -109,6 +112,22 @@ static const Expr *settle_equality(Arena *arena, const Expr *expr, Error *error)
   return expr->kind == EXPR_EQUAL
              ? same
              : expr_unary(arena, EXPR_NOT, expr, expr_inverted(arena, same), error);
+}
+
+// Not inlined, or each level of a deep formula would carry the sum on the stack.
+__attribute__((noinline)) static const Expr *settle_times(const Settler *settler, const Expr *expr,
+                                                          Error *error) {
+  const bool compares = expr_is_comparison(expr);
+  if (!compares && expr->kind != EXPR_ADD && expr->kind != EXPR_SUBTRACT)
+    return expr;
+  Expr shape = *expr;
+  shape.kind = compares ? EXPR_SUBTRACT : expr->kind;
+  ExactSum sum;
+  if (!exact_sum_of(&shape, &sum) || !exact_sum_is_needed(&sum, settler->definitions->time_name))
+    return expr;
+  const Expr *const rounded = expr_make(settler->arena, &shape, error);
+  const Expr *const exact = call(settler->arena, CALL_EXACT, expr, &rounded, 1, error);
+  return compares ? expr_binary(settler->arena, expr->kind, expr, exact, &zero, error) : exact;
 }
 
 static const Expr *settle(void *context, const Expr *expr, Error *error) {
@@ -124,9 +143,10 @@ static const Expr *settle(void *context, const Expr *expr, Error *error) {
   shape.operands = operands;
   shape.bound.low = settle_operand(settler, expr->bound.low, false, error);
   shape.bound.high = settle_operand(settler, expr->bound.high, false, error);
-  const Expr *const settled = expr_make(settler->arena, &shape, error);
-  return settled && is_equality(settled) ? settle_equality(settler->arena, settled, error)
-                                         : settled;
+  const Expr *settled = expr_make(settler->arena, &shape, error);
+  if (settled && is_equality(settled))
+    settled = settle_equality(settler->arena, settled, error);
+  return settled ? settle_times(settler, settled, error) : NULL;
 }
 
 const Expr *names_settle(Arena *arena, const Definitions *definitions, const Expr *expr,

@@ -5,10 +5,12 @@
 #include "core/names.h"
 #include "logic/expr.h"
 
-// Calls that no user can write: a column read as a condition, and comparisons of texts and cells.
+// Calls that no user can write: a column read as a condition, comparisons of texts and cells,
+// and a sum that must not round.
 #define CALL_TRUTH " truth"
 #define CALL_SAME_TEXT " same"
 #define CALL_CELLS_DIFFER " differ"
+#define CALL_EXACT " exact"
 
 typedef struct {
   const Expr *expr; // settled already
@@ -19,6 +21,7 @@ typedef struct {
 typedef struct {
   Names names;
   ARRAY(Definition) meanings;
+  const char *time_name; // the time column, unless it is the default
 } Definitions;
 
 // False if the name is taken.
