@@ -36,6 +36,18 @@ margin() { output_of --robustness "$@" | jq -r '.robustness[]'; }
   gives false 'F@[0,1700000000000000001](x > 0)'
 }
 
+@test "sums and comparisons of times are exact too" {
+  rows time,sent,x 1700000000000000001,1700000000000000000,0 1700000000000000002,1700000000000000000,1
+  gives true 'G(time >= 1700000000000000002 <-> x > 0) && X(time - sent == 2)'
+  gives true 'X(time - 1700000000000000000 == 2 && time == max(time where x == 0) + 1)'
+  gives false 'F(sent == 1700000000000000001) || time - max(time where x > 0) < 5'
+  same "$(margin 'G(time < 1700000000000000005)')" 3
+  rows 'at;x' '0,1;0' '0,4;1'
+  gives true 'X(at - min(at) == 0.3 && at > x / 4 && at > x - 0.7)' --time at
+  rows t,x 0,1e-30
+  gives true 't < x && t < 1e-30'
+}
+
 @test "absolute bounds may be clock times and dates, like the trace's own" {
   rows time,x 11:59:00,1 12:00:30,0 12:31:00,1
   gives false 'F@[12:00, 12:30:00](x > 0)'
@@ -138,6 +150,17 @@ margin() { output_of --robustness "$@" | jq -r '.robustness[]'; }
   why '(y > 0) U (x == 0)' | holds '.[0] | .row == 2 and .part == "y > 0"'
   why 'F(x == 0)' | holds '.[0] | .time == 9 and .holds'
   why 'F[0,3](x == 0)' | holds '.[0] | .time == 2 and (.holds | not)'
+}
+
+@test "an explanation goes back to the row that a past operator saw" {
+  awk 'BEGIN { print "t,p,v"; for (t = 0; t < 50000; t++) print t "," (t != 40000) "," t }' >t.csv
+  local past
+  for past in 'H[0,9000] p' 'H#[0,9000] p' 'H p' '(p S (v == 5))' '(p S[2,inf] (v == 5))' 'H[1,2](H[0,9000] p)'; do
+    why "G(v == 45000 -> $past)" |
+      holds '.[0] | .part == "p" and .holds == false and .values.v == 40000 and .from.row == 45000'
+  done
+  why 'G(v == 45000 -> Y(v < 0))' | holds '.[0] | .part == "v < 0" and .values.v == 44999'
+  why 'G(v == 45000 -> O[0,9] !p)' | holds '.[0] | .part == "O[0,9] !p" and .row == 45000'
 }
 
 @test "an explanation reaches back over rows that were dropped" {

@@ -185,6 +185,15 @@ static void watch_conjuncts(Graph *graph, Link link) {
   }
 }
 
+static bool looks_ahead(const Graph *graph) {
+  for (size_t i = 0; i < graph->nodes.count; i++) {
+    const Node *const node = &graph->nodes.items[i];
+    if (node->kind == NODE_UNTIL || (node->kind == NODE_WINDOW && !node->looks_back))
+      return true;
+  }
+  return false;
+}
+
 const Formula *formula_compile(const Scope *scope, const Expr *expr, FormulaOptions options,
                                Error *error) {
   Arena *const arena = scope->arena;
@@ -196,6 +205,7 @@ const Formula *formula_compile(const Scope *scope, const Expr *expr, FormulaOpti
       compile(&compiler, expr, AT_FIRST, options.explains ? TOWARDS : BOTH_WAYS, &formula->root);
   if (compiled) {
     watch_conjuncts(&compiler.graph, formula->root);
+    formula->explains_past = options.explains && !options.signal && !looks_ahead(&compiler.graph);
     formula->node_count = compiler.graph.nodes.count;
     formula->nodes =
         arena_copy(arena, compiler.graph.nodes.items, formula->node_count * sizeof(Node));

@@ -65,12 +65,19 @@ struct Formula {
   const Premise *premises;
   size_t premise_count;
   bool has_time_bounds;
+  bool explains_past; // no inner operator waits for later rows, so the past is still at hand
   TimeStyle time_style;
 };
 
 static inline Link link_not(Link link) { return (Link){link.node, !link.negated}; }
 
 static inline bool node_is_first(const Node *node) { return node->kind >= NODE_FIRST_UNTIL; }
+
+// Whether an explanation goes into this past window. One of many rows would have to keep them all.
+static inline bool window_explains_past(const Formula *formula, const Node *node) {
+  enum { MOST_ROWS = 10000 };
+  return formula->explains_past && (node->start.axis != BY_ROWS || node->start.offset > -MOST_ROWS);
+}
 
 // ---- Building: build.c knows the nodes, and reach.c the bounds.
 

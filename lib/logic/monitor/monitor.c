@@ -48,6 +48,7 @@ void monitor_reset(Monitor *monitor) {
   Timeline *const timeline = &monitor->timeline;
   timeline->finished = timeline->forever = false;
   timeline->end = timeline->added = monitor->rested = 0;
+  monitor->thinned = 0;
   timeline->rows.count = 0;
   monitor->atoms.count = monitor->kept = monitor->unsettled = 0;
   monitor->rows_limit = MOST_QUIET_ROWS;

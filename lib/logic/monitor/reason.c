@@ -45,9 +45,10 @@ static const Link *culprit(const Monitor *monitor, const Node *node, bool truth,
       return node->blame == BLAME_BOTH ? NULL : &operands[node->blame == BLAME_SECOND];
     return &operands[!is_at(monitor, operands[0], *at, false)];
   }
-  if (node->kind == NODE_WINDOW && !node->looks_back) {
+  if (node->kind == NODE_WINDOW &&
+      (!node->looks_back || window_explains_past(monitor->formula, node))) {
     const Position stop = position_min(edge_from(timeline, &node->stop, *at), timeline->end);
-    *at = edge_from(timeline, &node->start, *at);
+    *at = position_max(0, edge_from(timeline, &node->start, *at));
     const bool single =
         node->start.axis == node->stop.axis && node->start.offset == node->stop.offset;
     const bool has_culprit = truth || (single && node->stop.shift > node->start.shift);
@@ -62,6 +63,20 @@ static const Link *culprit(const Monitor *monitor, const Node *node, bool truth,
   return find(monitor, operands[!truth], truth, at, timeline->end) ? &operands[!truth] : NULL;
 }
 
+// A since's operands are long forgotten, but it turned true at a witness, and false where its hold
+// failed.
+static void recall_turn(const Monitor *monitor, size_t index, bool truth, Position at,
+                        Reason *reason) {
+  const Track *const track = &monitor->states[index].track;
+  const Position turn = track->items[track_index(track, at)].start;
+  const Link link = monitor->formula->nodes[index].operands[!truth];
+  const Node *const cause = &monitor->formula->nodes[link.node];
+  const Moment moment = moment_at(&monitor->timeline, turn);
+  if ((truth || turn > 0) && cause->part && moment.reals)
+    *reason = (Reason){cause->part, (truth != link.negated) != cause->part_negated, cause->atom,
+                       moment, reason->from};
+}
+
 // With `stays`, it ends where it would have to go on to another position.
 static void descend(const Monitor *monitor, Link link, bool truth, Position start, bool stays,
                     Reason *reason) {
@@ -72,6 +87,8 @@ static void descend(const Monitor *monitor, Link link, bool truth, Position star
     truth ^= link.negated;
     if (node->part && (moment.reals || !reason->at.reals))
       *reason = (Reason){node->part, truth != node->part_negated, node->atom, moment, reason->from};
+    if (node->kind == NODE_SINCE && monitor->formula->explains_past && !stays)
+      recall_turn(monitor, link.node, truth, at, reason);
     const Link *const next = culprit(monitor, node, truth, &at);
     if (!next)
       return;

@@ -21,7 +21,8 @@ static void need_roots(Monitor *monitor) {
 // An explanation goes back to operands whose work is done, so it keeps them as long as the node.
 static Position reads_from(const Monitor *monitor, const Node *node, const NodeState *state) {
   const Timeline *const timeline = &monitor->timeline;
-  const bool explained = monitor->formula->options.explains && !node->looks_back;
+  const bool explained = node->looks_back ? window_explains_past(monitor->formula, node)
+                                          : monitor->formula->options.explains;
   const Position from = explained ? state->needed : position_max(state->needed, state->open);
   switch (node->kind) {
   case NODE_WINDOW:
@@ -43,7 +44,8 @@ static Position reads_from(const Monitor *monitor, const Node *node, const NodeS
 static bool reads_rows(const Monitor *monitor, const Node *node) {
   if (node->kind != NODE_WINDOW)
     return node->watched && monitor->violated;
-  return monitor->timeline.signal || node->start.axis == BY_TIME || node->stop.axis == BY_TIME;
+  return monitor->timeline.signal || node->start.axis == BY_TIME || node->stop.axis == BY_TIME ||
+         window_explains_past(monitor->formula, node);
 }
 
 // The rows at which something changes are those that an explanation may name.
@@ -79,7 +81,7 @@ static void release_rows(Monitor *monitor, Position from) {
 
 void release_unneeded(Monitor *monitor) {
   const Timeline *const timeline = &monitor->timeline;
-  Position rows_from = timeline->end;
+  Position rows_from = timeline->end, thin_limit = timeline->end;
   need_roots(monitor);
   monitor->atoms.count = monitor->kept = 0;
   monitor->done = true;
@@ -95,6 +97,8 @@ void release_unneeded(Monitor *monitor) {
     need(monitor, node->operands[1], from);
     if (reads_rows(monitor, node))
       rows_from = position_min(rows_from, from);
+    if (!thin_may_pass(monitor, node))
+      thin_limit = position_min(thin_limit, from);
     if (node->kind == NODE_ATOM)
       PUSH(monitor->atoms, (LiveAtom){node->atom, &state->track});
     // A since goes on from the last value that is final.
@@ -106,5 +110,6 @@ void release_unneeded(Monitor *monitor) {
   }
   if (rows_from < timeline->end)
     monitor->kept += timeline->rows.count - timeline_index(timeline, rows_from);
+  thin_waiting(monitor, thin_limit);
   release_rows(monitor, rows_from);
 }

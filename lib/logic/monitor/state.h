@@ -55,6 +55,7 @@ struct Monitor {
   size_t unsettled;  // rows since then
   int64_t rested;    // rows at the last monitor_rest
   size_t rows_limit; // past this many, rows are compacted
+  Position thinned;  // thin_waiting has been over the rows before this
   Time wakes[2];     // on BY_TIME and BY_ROWS: until then, only a changed atom is news
   bool stirred;      // there is news
   bool slides;       // a window is live
@@ -95,6 +96,10 @@ void update_window(Monitor *monitor, const Node *node, NodeState *state, Positio
 
 // release.c: finds the live nodes, and drops what they do not need.
 void release_unneeded(Monitor *monitor);
+
+// thin.c. Before `limit`, only nodes that it may pass still read their operands.
+bool thin_may_pass(const Monitor *monitor, const Node *node);
+void thin_waiting(Monitor *monitor, Position limit);
 
 // reason.c
 void reason_remember(Monitor *monitor, size_t index, Position from);

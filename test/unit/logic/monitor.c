@@ -188,6 +188,48 @@ static void long_traces(void) {
   }
 }
 
+// Rows that keep unbounded operators waiting for long: one variable is noisy and the others rare.
+static void feed_waiting(Monitor *const *monitors, size_t count) {
+  enum { BATCHES = 60, BATCH_ROWS = 512 };
+  const unsigned noisy = below(VARIABLES), rarity = 2000 + below(20000);
+  double usual[VARIABLES];
+  for (size_t j = 0; j < VARIABLES; j++)
+    usual[j] = 4 * below(2);
+  for (size_t batch = 0; batch < BATCHES; batch++) {
+    for (size_t i = 0; i < BATCH_ROWS; i++) {
+      it.times[i] = (Time)(batch * BATCH_ROWS + i) * TIME_UNIT / 10;
+      for (size_t j = 0; j < VARIABLES; j++)
+        it.values[i][j] = j == noisy || below(rarity) == 0 ? below(5) : usual[j];
+    }
+    for (size_t i = 0; i < count; i++)
+      monitor_add(monitors[i], it.times, it.values[0], VARIABLES, BATCH_ROWS);
+  }
+}
+
+// Too long for the naive evaluator, but margins are worked out from every row.
+static void long_waits(void) {
+  static const char *const shapes[] = {"G(_ -> F _)",           "G(_ -> (_ U _))",
+                                       "G(_ -> X G(_ -> F _))", "F(_ && X(_ U (_ && X F _)))",
+                                       "(_ -> F _) U G _",      "F(_ && (F _ <-> G _))"};
+  for (uint64_t seed = 0; seed < CASES / 100; seed++) {
+    start_case(seed, false, 1, "");
+    it.text.length = 0;
+    for (const char *at = shapes[seed % LENGTH(shapes)]; *at; at++)
+      if (*at != '_')
+        buffer_add_char(&it.text, *at);
+      else
+        buffer_printf(&it.text, "(%c %c %u.5)", 'a' + below(VARIABLES), "<>"[below(2)], below(4));
+    Error error;
+    it.expr = parse_text(&it.arena, buffer_span(&it.text), DIALECT_TRACE, NULL, 1, &error);
+    Monitor *const monitors[] = {monitor_of(false, true), monitor_of(true, false)};
+    feed_waiting(monitors, LENGTH(monitors));
+    CHECKF(monitor_finish(monitors[0], ENDING_FINITE) == monitor_finish(monitors[1], ENDING_FINITE),
+           "%s, seed %d", buffer_string(&it.text), (int)seed);
+    monitor_free(monitors[0]);
+    monitor_free(monitors[1]);
+  }
+}
+
 // No later than three-valued logic knows it, and never wrong.
 static void check_run(Monitor *monitor, End end) {
   const Verdict final = verdict_of(expected(it.expr, it.rows, end, false, 0));
@@ -244,6 +286,7 @@ int main(void) {
   RUN(rows);
   RUN(signals);
   RUN(long_traces);
+  RUN(long_waits);
   RUN(runs);
   RUN(each_violation_is_told_once);
   arena_free(&it.arena);
