@@ -139,3 +139,21 @@ next_is() {
     /usr/bin/time -o kilobytes -f %M roy-ltl --follow -f f.ltl | holds '.[-1].status.Complete.output.aux.rows == 600000'
   (($(<kilobytes) < 16000))
 }
+
+@test "memory stays flat while an unbounded operator waits" {
+  if is_sanitized; then skip 'sanitizers hold memory back'; fi
+  printf '%s\n' 'G(p -> F q)' 'G(p -> G(x >= 0))' 'G(p -> (x >= 0) U q)' 'seq(p, x > 3, q)' >f.ltl
+  awk 'BEGIN { print "t,p,x,q"; for (t = 0; t < 600000; t++) print t "," t % 2 "," t % 7 "," (t == 2) }' >t.csv
+  /usr/bin/time -o kilobytes -f %M roy-ltl -j 1 -f f.ltl t.csv |
+    holds '.[0].status.Complete.output | [.preds[]] == [false, true, false, false] and [.why[].row][0] == 3'
+  (($(<kilobytes) < 24000))
+}
+
+@test "a trace may resume anywhere in a file, and on a pipe with --interleaved" {
+  awk 'BEGIN { print "trace,x"; for (i = 0; i < 400; i++) print int(i / 2) ",1"; print "0,-1" }' >t.csv
+  local whole='length == 200 and .[0].status.Complete.output.preds == {safe: false}'
+  roy-ltl 'safe: G(x > 0)' t.csv | holds "$whole"
+  roy-ltl 'safe: G(x > 0)' <t.csv | holds "$whole"
+  roy-ltl --interleaved 'safe: G(x > 0)' <(cat t.csv) | holds "$whole"
+  refuses 'covers only a part of it; give --interleaved' roy-ltl 'G(x > 0)' <(cat t.csv)
+}

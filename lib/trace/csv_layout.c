@@ -3,7 +3,7 @@
 #include "trace/csv_notation.h"
 #include "trace/csv_record.h"
 
-static const char SEPARATORS[] = {',', ';', '\t', '|'};
+static const char SEPARATORS[] = {',', ';', '\t', '|', ' '};
 
 // A line that may be the header.
 typedef struct {
@@ -64,16 +64,31 @@ static Candidate examine(Splitter *splitter, Span text, CsvLayout layout, const 
   return candidate;
 }
 
+static bool is_spaced(const Candidate *candidate) { return candidate->layout.separator == ' '; }
+
 static bool is_better(const Candidate *a, const Candidate *b) {
   if (!a->found || !b->found)
     return a->found;
   if (a->matches != b->matches)
     return a->matches > b->matches;
+  if (a->matches && is_spaced(a) != is_spaced(b))
+    return is_spaced(b);
   if ((a->fits_row && a->width > 1) != (b->fits_row && b->width > 1))
     return a->fits_row && a->width > 1;
   if (a->width != b->width)
     return a->width > b->width;
   return a->fits_row && !b->fits_row;
+}
+
+// Titles and single names have spaces too, so the row below must bear them out as separators.
+static bool is_plausible(const Candidate *candidate, Span line) {
+  if (!is_spaced(candidate))
+    return true;
+  for (size_t i = 0; SEPARATORS[i] != ' '; i++)
+    if (memchr(line.text, SEPARATORS[i], line.length))
+      return false;
+  return candidate->width > 1 && candidate->fits_row &&
+         (candidate->matches || candidate->row_has_number);
 }
 
 static Candidate examine_line(Splitter *splitter, Span text, CsvLayout place,
@@ -87,18 +102,20 @@ static Candidate examine_line(Splitter *splitter, Span text, CsvLayout place,
     if (i > 1 && !memchr(line.text, place.separator, line.length))
       continue;
     const Candidate candidate = examine(splitter, text, place, query);
-    if (is_better(&candidate, &best))
+    if (is_plausible(&candidate, line) && is_better(&candidate, &best))
       best = candidate;
   }
   return best;
 }
 
-// Numbers under names are a table. Anything else may be details above one, unless it goes on.
+// Numbers under names are a table. Anything else, and words between spaces, may be details above
+// one, unless it goes on.
 static bool is_settled(const Candidate *best, uint64_t line, const TraceQuery *query) {
   enum { MOST_DETAIL_LINES = 30 };
   if (!best->complete || !best->fits_row)
     return false;
-  if (best->row_has_number && !best->has_number && (best->matches || best->width > 1))
+  if (best->row_has_number && !best->has_number && !is_spaced(best) &&
+      (best->matches || best->width > 1))
     return true;
   return (query->live && best->matches) || line > best->layout.header_line + MOST_DETAIL_LINES;
 }

@@ -28,7 +28,6 @@ static void prepare_parser(Splitter *splitter, char separator) {
   if (!splitter->parser) {
     splitter->parser = allocate(1, sizeof *splitter->parser);
     csv_init(splitter->parser, CSV_STRICT);
-
     csv_set_realloc_func(splitter->parser, reallocate_bytes);
     csv_set_blk_size(splitter->parser, GROWTH_BYTES);
   }
@@ -64,8 +63,11 @@ static inline Span take_piece(Record *record) {
   return (Span){line.text, length};
 }
 
-// Takes the text up to the end of the cell that holds the line's last quote.
+// Takes the text up to the end of the cell that holds the line's last quote. Between spaces it
+// takes one cell, since libcsv would see empty ones in a run of them.
 static Span take_quoted_stretch(Record *record) {
+  if (record->separator == ' ')
+    return take_piece(record);
   const Span line = record->line;
   const char *const quote = memrchr(line.text, '"', line.length);
   const size_t skipped = quote ? (size_t)(quote - line.text) : line.length;
@@ -101,6 +103,9 @@ static Split split_record(Splitter *splitter, Span *rest, char separator, bool h
   splitter->copied = false;
   Split split = SPLIT_DONE;
   while (record.has_cell && split == SPLIT_DONE) {
+    // Any number of spaces is one separator.
+    if (separator == ' ')
+      record.line = span_trim(record.line);
     const Span line = record.line, cell = cell_trim(take_piece(&record));
     if (has_quoting && cell.length && cell.text[0] == '"') {
       splitter->copied = true;

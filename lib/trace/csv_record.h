@@ -11,7 +11,6 @@ typedef struct {
   size_t lines; // how many the record took
   Buffer text;
   struct csv_parser *parser;
-
 } Splitter;
 
 typedef enum {

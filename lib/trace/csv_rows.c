@@ -2,6 +2,8 @@
 
 #include "trace/scan.h"
 
+#include <ctype.h>
+
 enum { WINDOW = 64 };
 
 static void prepare(CsvRows *rows, const CsvLayout *layout, const Plan *plan) {
@@ -19,18 +21,43 @@ static void prepare(CsvRows *rows, const CsvLayout *layout, const Plan *plan) {
 
 static Span cell_or_null(Span cell) { return cell.length ? cell : (Span){0}; }
 
-// Finds the cells of an ordinary line: one with its LF, no quotes and the header's width. Returns
-// its length with the LF, or 0 for any other line.
+// Whether a quote stands at the very start of a cell, or if `closes` at its very end.
+static inline bool is_at_edge(const char *line, size_t at, bool closes, char separator) {
+  const char *const next = line + at + 1;
+  if (closes)
+    return next[0] == separator || next[0] == '\n' || (next[0] == '\r' && next[1] == '\n');
+  return (at == 0 || line[at - 1] == separator) && (unsigned char)next[0] > ' ';
+}
+
+// Sets the bits of the window's bytes that lie in quotes; *quoted comes in as the last window's.
+// False unless the quotes do no more than wrap cells.
+static inline bool mark_quoted(const char *line, size_t offset, uint64_t quotes, char separator,
+                               uint64_t *quoted) {
+  *quoted = -(*quoted >> (WINDOW - 1));
+  for (; quotes; quotes &= quotes - 1) {
+    const int bit = __builtin_ctzll(quotes);
+    if (!is_at_edge(line, offset + (size_t)bit, *quoted >> bit & 1, separator))
+      return false;
+    *quoted ^= UINT64_MAX << bit;
+  }
+  return true;
+}
+
+// Finds the cells of an ordinary line: one with its LF, the header's width, and nothing for libcsv
+// to undo. Returns its length with the LF, or 0 for any other line.
 static inline size_t find_cells(Span rest, const CsvLayout *layout, uint32_t *starts) {
   size_t count = 1;
+  uint64_t quoted = 0;
   for (size_t offset = 0; offset < rest.length && count <= layout->most_width; offset += WINDOW) {
     const char *const window = rest.text + offset;
     const uint64_t line_ends = scan_wide(window, '\n');
     const uint64_t in_line = line_ends ^ (line_ends - 1);
-    if (scan_wide(window, '"') & in_line)
+    const uint64_t quotes = scan_wide(window, '"') & in_line;
+    if ((quotes | quoted) && (!mark_quoted(rest.text, offset, quotes, layout->separator, &quoted) ||
+                              (line_ends & in_line & quoted)))
       return 0;
-    for (uint64_t bits = (scan_wide(window, layout->separator) | line_ends) & in_line; bits;
-         bits &= bits - 1)
+    for (uint64_t bits = (scan_wide(window, layout->separator) | line_ends) & in_line & ~quoted;
+         bits; bits &= bits - 1)
       starts[count++] = (uint32_t)offset + (uint32_t)__builtin_ctzll(bits) + 1;
     if (line_ends)
       return count == layout->most_width + 1 && starts[count - 1] <= rest.length ? starts[count - 1]
@@ -40,7 +67,8 @@ static inline size_t find_cells(Span rest, const CsvLayout *layout, uint32_t *st
 }
 
 static inline Span cell_at(const char *line, const uint32_t *starts, size_t place) {
-  return cell_trim((Span){line + starts[place], starts[place + 1] - starts[place] - 1});
+  const Span cell = cell_trim((Span){line + starts[place], starts[place + 1] - starts[place] - 1});
+  return line[starts[place]] == '"' ? (Span){cell.text + 1, cell.length - 2} : cell;
 }
 
 // Spreadsheets get a row of totals below the table, with a label and no time.
@@ -56,6 +84,23 @@ static inline bool is_summary(const CsvRows *rows, const Plan *plan, Span first_
   return false;
 }
 
+// Loggers put a row of units under the header. It has a unit of time for a time, and no number.
+static inline bool gives_units(const CsvRows *rows, const Plan *plan) {
+  Span unit = plan->time.source == NO_SOURCE ? (Span){0} : rows->cells[plan->time.source];
+  if (!unit.length || isdigit((unsigned char)unit.text[0]))
+    return false;
+  if (unit.length > 2 && (unit.text[0] == '[' || unit.text[0] == '('))
+    unit = (Span){unit.text + 1, unit.length - 2};
+  for (size_t i = 0; i < rows->sources.count; i++) {
+    double number;
+    const Span cell = rows->cells[rows->sources.items[i]];
+    if (cell.text && cell_number(cell, &plan->time.notation, &number) != CELL_UNREADABLE)
+      return false;
+  }
+  return span_is_among(unit, "s sec secs second seconds Seconds ms msec us \u00b5s \u03bcs ns min "
+                             "minutes h hours d days hh:mm:ss UTC");
+}
+
 // Files whose rows name their traces can simply be joined, headers and all.
 static inline bool repeats_header(const CsvRows *rows, const Plan *plan) {
   bool repeats = plan->split.source != NO_SOURCE;
@@ -67,11 +112,13 @@ static inline bool repeats_header(const CsvRows *rows, const Plan *plan) {
 }
 
 static inline void add_row(const CsvRows *rows, Span first_cell, Chunk *chunk, uint64_t line) {
-  if (!is_summary(rows, chunk->plan, first_cell) && !repeats_header(rows, chunk->plan))
+  if (!is_summary(rows, chunk->plan, first_cell) && !gives_units(rows, chunk->plan) &&
+      !repeats_header(rows, chunk->plan))
     chunk_add_row(chunk, rows->cells, line);
 }
 
-// False for a line that needs a closer look: it may be blank, or hold more than the header names.
+// False for a line that needs a closer look: it may be blank, hold more than the header names, or
+// be aligned with spaces.
 static inline bool pick_cells(CsvRows *rows, const CsvLayout *layout, const char *line) {
   size_t filled = 0;
   for (size_t i = 0; i < rows->sources.count; i++) {
@@ -81,6 +128,9 @@ static inline bool pick_cells(CsvRows *rows, const CsvLayout *layout, const char
   }
   for (size_t place = layout->header_width; place < layout->most_width; place++)
     if (cell_at(line, rows->starts, place).length)
+      return false;
+  for (size_t place = 0; layout->separator == ' ' && place < layout->header_width; place++)
+    if (!cell_at(line, rows->starts, place).length)
       return false;
   return filled;
 }

@@ -239,6 +239,13 @@ bool plan_make(Plan *plan, const TraceQuery *query, const Spans *header, bool is
   return bind_axes(plan, error);
 }
 
+void plan_keep_only_split(Plan *plan) {
+  plan->columns.count = plan->fields.count = 0;
+  plan->time.source = NO_SOURCE;
+  for (int axis = 0; axis < AXES; axis++)
+    plan->axes[axis] = NO_SOURCE;
+}
+
 void plan_free(Plan *plan) {
   names_free(&plan->spellings);
   free(plan->header.items);

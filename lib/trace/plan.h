@@ -37,6 +37,10 @@ typedef struct {
 // whether rows may name their trace.
 bool plan_make(Plan *plan, const TraceQuery *query, const Spans *header, bool is_json, bool split,
                Error *error);
+
+// From then on, rows give nothing but the name of their trace.
+void plan_keep_only_split(Plan *plan);
+
 void plan_free(Plan *plan);
 
 // How many of the names that the query uses are in a CSV header, and whether none that it

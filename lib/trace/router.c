@@ -42,8 +42,8 @@ static Feed *open_trace(Router *router, Span name) {
 static void fail_resumed(Feed *feed, uint64_t line) {
   Error fault;
   error_set(&fault,
-            "trace \"%.*s\" resumes after it was taken to be over; give --interleaved if its "
-            "rows alternate with other traces'",
+            "trace \"%.*s\" resumes after it was taken to be over, so its earlier answer covers "
+            "only a part of it; give --interleaved if its rows alternate with other traces'",
             SPAN_ARGS(feed->trace.name));
   feed_fail(feed, line, fault.message);
 }
@@ -151,6 +151,10 @@ static bool oldest_is_over(const Router *router, bool about_to_wait) {
 }
 
 static bool close_finished(Router *router, bool about_to_wait, Error *error) {
+  if (router->any_resumes && oldest_is_over(router, about_to_wait)) {
+    router->interleaved = router->any_resumes(router);
+    router->any_resumes = NULL;
+  }
   while (oldest_is_over(router, about_to_wait))
     if (!close_oldest(router, error))
       return false;
@@ -187,6 +191,8 @@ bool router_take(Router *router, Chunk *chunk, Error *error) {
 }
 
 bool router_is_done(const Router *router) {
+  if (router->is_scout)
+    return router->interleaved;
   return router->plan->split.source == NO_SOURCE && router->current && router->current->fault;
 }
 

@@ -2,7 +2,8 @@
 //
 // Most inputs give one whole trace after another, and their verdicts should come as they go, in
 // flat memory; but some alternate between traces. So a trace stays open for a while after another
-// begins, and once any has been seen to resume, all stay open to the end.
+// begins, and once any has been seen to resume, all stay open to the end. A file
+// can be read twice, so there none is closed before a scout has seen that none resumes.
 #ifndef ROY_TRACE_ROUTER_H
 #define ROY_TRACE_ROUTER_H
 
@@ -23,13 +24,16 @@ typedef struct {
   Buffer name;
 } Orphan;
 
-// Set the first five fields, which it borrows, and leave the rest zero.
-typedef struct {
+// Set the fields up to `is_scout`, which it borrows, and leave the rest zero.
+typedef struct Router Router;
+struct Router {
   const Plan *plan;
   const TraceSink *sink;
   const char *name; // for rows that name no trace
   const char *file;
-  bool may_wait; // the input is no regular file
+  bool may_wait;                             // the input is no regular file
+  bool (*any_resumes)(const Router *router); // if set, reads the whole input to tell
+  bool is_scout;                             // stops at the first trace that resumes
 
   uint64_t lines; // before the next chunk
   bool interleaved;
@@ -38,7 +42,7 @@ typedef struct {
   Route *routes;
   size_t route_count, slot_count;
   Orphan orphan;
-} Router;
+};
 
 bool router_take(Router *router, Chunk *chunk, Error *error);
 

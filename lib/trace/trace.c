@@ -54,7 +54,6 @@ static void mend_line_ends(Buffer *text) {
 }
 
 static bool check_is_text(Span head, Error *error) {
-
   if (span_starts_with(head, "PK\3\4"))
     return FAIL(error, "this is a workbook or a zip archive; save the table as CSV");
   return true;
@@ -62,7 +61,6 @@ static bool check_is_text(Span head, Error *error) {
 
 static bool find_layout(Input *input, CsvLayout *layout, Error *error) {
   const TraceQuery *const query = input->query;
-
   while (!csv_find_layout(buffer_span(&input->head), input->ended, query, layout))
     if (!read_more(input, error))
       return false;
@@ -72,6 +70,12 @@ static bool find_layout(Input *input, CsvLayout *layout, Error *error) {
     if (!read_more(input, error))
       return false;
   return true;
+}
+
+static bool read_table(Input *input, Span head, const CsvLayout *layout, Error *error) {
+  if (input->router.is_scout)
+    plan_keep_only_split(&input->plan);
+  return table_read(head, rest_of(input), layout, input->threads, &input->router, error);
 }
 
 static bool read_csv(Input *input, Error *error) {
@@ -85,7 +89,7 @@ static bool read_csv(Input *input, Error *error) {
     return fail_trace(input, layout.header_line, error);
   input->router.lines = layout.lines_before_body;
   const Span body = {head.text + layout.body_offset, head.length - layout.body_offset};
-  return table_read(body, rest_of(input), &layout, input->threads, &input->router, error);
+  return read_table(input, body, &layout, error);
 }
 
 static bool take_result(const Input *input, const Json *record, uint64_t line, Error *error) {
@@ -145,10 +149,11 @@ static bool read_json(Input *input, Error *error) {
   if (!input->is_one_trace && (record_is_result(&parts) || (sink->claims && sink->claims(first))))
     return read_results(input, error);
   json_make_plan(&input->plan, input->query, first, !input->is_one_trace);
-  return table_read(buffer_span(&input->head), rest_of(input), NULL, input->threads, &input->router,
-                    error) &&
+  return read_table(input, buffer_span(&input->head), NULL, error) &&
          router_finish(&input->router, error);
 }
+
+static bool any_resumes(const Router *router);
 
 static bool open_input(Input *input, const char *path, Error *error) {
   input->lines = lines_open_records(path, error);
@@ -159,6 +164,7 @@ static bool open_input(Input *input, const char *path, Error *error) {
       fstat(lines_descriptor(input->lines), &status) == 0 && S_ISREG(status.st_mode);
   input->router.file = lines_name(input->lines);
   input->router.may_wait = !is_regular;
+  input->router.any_resumes = is_regular && !input->router.is_scout ? any_resumes : NULL;
   input->threads =
       is_regular && status.st_size < SMALL_FILE_BYTES ? 1 : input->query->settings->threads;
   while (!input->ended && !span_trim(buffer_span(&input->head)).length)
@@ -188,18 +194,45 @@ static bool read_input(Input *input, const char *path, Error *error) {
   return read_csv(input, error) && router_finish(&input->router, error);
 }
 
+static void input_free(Input *input) {
+  router_free(&input->router);
+  plan_free(&input->plan);
+  json_parser_free(input->parser);
+  buffer_free(&input->head);
+  buffer_free(&input->block);
+  lines_close(input->lines);
+}
+
+static bool ignore_rows(void *context, Trace *trace, const Rows *rows, Error *error) {
+  (void)context, (void)trace, (void)rows, (void)error;
+  return true;
+}
+
+static bool ignore_end(void *context, Trace *trace, const Error *fault, Error *error) {
+  (void)context, (void)trace, (void)fault, (void)error;
+  return true;
+}
+
+// What is wrong with the file, the real reading will say.
+static bool any_resumes(const Router *router) {
+  static const TraceSink sink = {.rows = ignore_rows, .end = ignore_end};
+  const char *const path = strcmp(router->name, "-") == 0 ? "/dev/stdin" : router->name;
+  Input scout = {router->plan->query, .plan.query = router->plan->query};
+  scout.router = (Router){&scout.plan, &sink, path, .file = path, .is_scout = true};
+  Error ignored = {0};
+  read_input(&scout, path, &ignored);
+  const bool resumes = scout.router.interleaved;
+  input_free(&scout);
+  return resumes;
+}
+
 static bool read_file(const char *path, bool is_one_trace, const TraceQuery *query,
                       const TraceSink *sink, Error *error) {
   Input input = {query, is_one_trace, .plan.query = query};
   input.router = (Router){&input.plan, sink, path, .file = path};
   error->reader_gone = false;
   const bool read = read_input(&input, path, error);
-  router_free(&input.router);
-  plan_free(&input.plan);
-  json_parser_free(input.parser);
-  buffer_free(&input.head);
-  buffer_free(&input.block);
-  lines_close(input.lines);
+  input_free(&input);
   return read;
 }
 

@@ -38,6 +38,11 @@ static void spreadsheet_forms_read_alike(void) {
                                "t;x\n0;1,5\n1;-2\n;\n;\n",
                                "t\tx\n0\t1.5\n1\t-2\n",
                                "t\tx\n0\t1,5\n1\t-2\n",
+                               "t x\n0 1.5\n1 -2\n",
+                               "# t x\n0 1,5\n1 -2\n",
+                               "  t     x\r\n  0   1.5 \r\n  1    -2\r\n",
+                               "\"t\"  \"m\"  \"x\"\n0 \"a b\" 1.5\n1  \"\"  -2\n",
+                               "t,m,x\r\n0,\"a,\"\"b\",\"1.5\"\r\n1,\"\",\"-2\"\r\n",
                                "t|x\n0|1.5\n1|-2\n",
                                "t, x \n0, 1.5\n 1 , -2 \n\n  \n",
                                "\"t\",\"x\"\n\"0\",\"1.5\"\n\"1\",\"-2\"\n",
@@ -55,12 +60,22 @@ static void spreadsheet_forms_read_alike(void) {
                                "t,note,x\n0,\xff\xfe,1.5\n1,,-2\n"};
   for (size_t i = 0; i < LENGTH(plain); i++)
     READS(plain[i], "{2@0:1.5 3@1:-2}");
-  const char *const titled[] = {"Run 3\n\nt,x\n0,1.5\n",        "Run 3;\n;\nt;x\n0;1,5\n",
-                                "# a, b\n# c\nt,x\n0,1.5\n",    "rate,100\nx,metres\nt,x\n0,1.5\n",
-                                "sep=;\n\nt;x\n0;1,5\n",        "[Run 3]\n\nt,x\n0,1.5\n",
-                                "\"Run 3, wet\"\n\nt;x\n0;1,5", "\"a\" b\n\nt,x\n0,1.5\n"};
+  const char *const titled[] = {"Run 3\n\nt,x\n0,1.5\n",
+                                "Run 3;\n;\nt;x\n0;1,5\n",
+                                "# a, b\n# c\nt,x\n0,1.5\n",
+                                "rate,100\nx,metres\nt,x\n0,1.5\n",
+                                "Run 3\nt,x\ns,m/s\n0,1.5\n",
+                                "\nt x\n[ms] [m]\n0 1.5\n",
+                                "x over t\non day 3\nt,x\n0,1.5\n",
+                                "sep=;\n\nt;x\n0;1,5\n",
+                                "[Run 3]\n\nt,x\n0,1.5\n",
+                                "\"Run 3, wet\"\n\nt;x\n0;1,5",
+                                "\"a\" b\n\nt,x\n0,1.5\n"};
   for (size_t i = 0; i < LENGTH(titled); i++)
     READS(titled[i], "{4@0:1.5}");
+  READS("t,x\ns,1.5\n", "{2:1.5}");
+  READS("t,x\nNA,NA\n0,1.5\n", "{!2: *is not a number*}");
+  READS("t x y\n0 1 2\n 1 2\n", "{!3: this row has 2 cells*}");
   READS("x\n1,5\n2\n", "{2:1.5 3:2}");
   READS("Run 3\nx\n7\n", "{3:7}");
   READS("x\n\n\n7\n", "{4:7}");
@@ -220,8 +235,6 @@ static void traces_may_alternate(void) {
   for (int i = 0; i < 200; i++)
     buffer_printf(&text, "r%d,1\nr%d,2\n", i, i);
   buffer_add_text(&text, "r0,3\n");
-  READS(buffer_string(&text), "r0{2:1 3:2}*r0{!402: *--interleaved*}");
-  settings.interleaved = true;
   READS(buffer_string(&text), "r0{2:1 3:2 402:3}r1{*}r199{400:1 401:2}");
   buffer_free(&text);
 }
