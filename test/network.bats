@@ -112,6 +112,13 @@ setup() {
   refuses 'ask for enabled(in1)' roy-check net.json -q 'EF enabled(r1.go)'
 }
 
+@test "the picture shows each instance, or the states if none has a structure" {
+  network '{"instances": {"r": "ring.net", "k": "coin.pm"}}'
+  roy-check net.json --graph | holds 'map(select(.kind == "node")) | length == 7 and last.id == "k"'
+  network '{"instances": {"k": {"model": "coin.pm", "copies": 2}}}'
+  roy-check net.json --graph | holds 'map(select(.kind == "node")) | length == 9'
+}
+
 @test "faults are named, with their place in the file" {
   local text message
   while IFS='|' read -r text message; do

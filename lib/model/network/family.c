@@ -1,6 +1,7 @@
 #include "model/network/family.h"
 
 #include "model/network/semantics.h"
+#include "model/picture.h"
 #include "model/probe.h"
 
 // A part knows its own further names, such as formulas and locations, without its prefix.
@@ -25,7 +26,10 @@ static void draw_structure(const Model *model, Buffer *out) {
   const Network *const network = model->self;
   for (size_t i = 0; i < network->part_count; i++) {
     const Model *const part = &network->parts[i].model;
-    if (part->draw_structure && !network->parts[i].absorbed)
+    const Span name = network->parts[i].name;
+    if (!part->draw_structure)
+      picture_node(out, (PictureNode){name, name, "box"});
+    else if (!network->parts[i].absorbed)
       part->draw_structure(part, out);
   }
 }
@@ -53,13 +57,15 @@ static bool read_network(const ModelFile *file, Model *model, Error *error) {
   model->table = network_semantics;
   model->resolve = resolve;
   model->disturb = network_disturb;
-  model->draw_structure = draw_structure;
   if (!network_read(file, network, error))
     return false;
   if (!network_fuse(network, error) || !network_compose(network, model, error)) {
     error_prefix(error, "%s: ", file->path);
     return false;
   }
+  for (size_t i = 0; i < network->part_count; i++)
+    model->draw_structure =
+        network->parts[i].model.draw_structure ? draw_structure : model->draw_structure;
   if (has_fused_whole(network))
     become_part(model, network);
   return true;
