@@ -108,10 +108,10 @@ counted() {
 }
 
 @test "results that are being stored are never skipped" {
-  roy-sample -n 60 --seed 1 -j "$(counted a true)" >jobs
-  roy-exec <jobs | roy-stats --test 'ok > 0.5' >direct
-  roy-exec <jobs | tee copied | roy-stats --test 'ok > 0.5' | cmp - direct
-  roy-exec --resume kept <jobs | roy-stats --test 'ok > 0.5' | cmp - direct
+  roy-sample -n 60 --seed 1 -j "$(counted a true)" >planned
+  roy-exec <planned | roy-stats --test 'ok > 0.5' >direct
+  roy-exec <planned | tee copied | roy-stats --test 'ok > 0.5' | cmp - direct
+  roy-exec --resume kept <planned | roy-stats --test 'ok > 0.5' | cmp - direct
   holds 'length == 120 and all(.status.Complete)' <(cat copied kept)
 }
 

@@ -49,7 +49,7 @@ static bool take_member(const Run *run, Value object, Span key, Value *out) {
 }
 
 static bool take_element(Value array, double index, Value *out) {
-  if (!json_is(array.json, JSON_ARRAY))
+  if (!array.json || array.type != JSON_ARRAY)
     return false;
   double left = index < 0 ? index + array.json->count : index;
   JSON_EACH(element, array.json)
@@ -59,7 +59,7 @@ static bool take_element(Value array, double index, Value *out) {
 }
 
 static bool fold(StepKind kind, Value array, Value *out) {
-  if (!json_is(array.json, JSON_ARRAY) || array.json->count == 0)
+  if (!array.json || array.type != JSON_ARRAY || array.json->count == 0)
     return false;
   double folded = 0;
   JSON_EACH(element, array.json) {
@@ -79,7 +79,7 @@ static bool fold(StepKind kind, Value array, Value *out) {
 static bool order_of(Value a, Value b, int *order) {
   double x = 0, y = 0;
   *order = (int)a.type - (int)b.type;
-  if (json_is(a.json, JSON_STRING) && json_is(b.json, JSON_STRING))
+  if (a.json && b.json && a.type == JSON_STRING && b.type == JSON_STRING)
     *order = span_compare(a.json->text, b.json->text);
   if (a.type != JSON_NUMBER && b.type != JSON_NUMBER)
     return a.type != b.type || a.type <= JSON_STRING;
@@ -161,7 +161,7 @@ static bool evaluate(const Run *run, size_t index, Value input, Value *out) {
   case STEP_FUNCTION:
     return number_of(input, &number) && give_number(out, step->function(number));
   case STEP_LENGTH:
-    return json_is(input.json, JSON_ARRAY) && give_number(out, input.json->count);
+    return input.json && input.type == JSON_ARRAY && give_number(out, input.json->count);
   case STEP_SUM:
   case STEP_MIN:
   case STEP_MAX:
