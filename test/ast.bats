@@ -55,6 +55,11 @@ between() { holds ".[0] >= $1 and .[0] <= $3" <<<"$2"; }
   done | holds '.[0] > .[1] + 1 and .[1] > .[2] + 1'
 }
 
+# The best is -24.14: the least of n log(2 pi) / 2 + 144 (1 - 0.81) / 2 (1 - 0.81^n).
+@test "it finds an early failure of a long run whose seeds are hashed" {
+  between -32 "$(best_median 7 --budget 1e5 --lib zoo.so -- drift 12 hashed)" -24.13
+}
+
 @test "online tree search reaches a failure of one in a million" {
   between -45 "$(best_median 3 --method mcts-online --budget 1e5 --lib walk1d.so -- 25)" -32.54
 }

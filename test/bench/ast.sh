@@ -15,6 +15,7 @@ speed() {
     'AdaptiveStressTesting.jl, recorded' "$(calc "$2 / $JULIA_STEPS_A_SECOND")" "${4-}"
 }
 
+speed '--lib, T = 10' 1e6 '--lib walk1d.so' 50
 speed '--lib, T = 10' 1e7 '--lib walk1d.so' 50
 speed '--lib, T = 25' 1e6 '--lib walk1d.so -- 25' 50
 speed '--lib, T = 25' 1e7 '--lib walk1d.so -- 25' 50
@@ -43,6 +44,7 @@ search 'target -85' 1e6 --lib car.so
 for method in hybrid mcts mcts-online; do
   search 'best possible -32.54' 1e5 --method "$method" --lib zoo.so -- walk 25 hashed
 done
+search 'best possible -24.14' 1e5 --lib zoo.so -- drift 12 hashed
 
 # estimate TRUTH RUNS OPTION...
 estimate() {
@@ -57,4 +59,5 @@ estimate 1.129275e-6 200 --lib walk1d.so -- 25
 estimate 4.31050e-9 200 --lib walk1d.so -- 30
 estimate 1.129275e-6 50 --lib zoo.so -- walk 25 hashed
 estimate 5.826437e-8 50 --lib zoo.so -- queue 20
+estimate 4.129e-5 100 --lib zoo.so -- swing 3.8
 estimate 1.223628e-3 50 --lib zoo.so -- drift 10

@@ -7,7 +7,10 @@ enum {
   TIME_BINS = EXACT_TIMES + 8 * 16,
   DIST_BINS = 32,
   LEAST_CONTESTANTS = 8,
+  MOST_LATENESS = 16,
 };
+
+static const double FINISHING_SHARE = 0.125;
 
 typedef struct {
   Seeds seeds;
@@ -26,6 +29,7 @@ struct Archive {
   const Terrain *terrain;
   double nearest, per_dist; // the scale that the bins were laid out for
   double price;
+  double contestants; // at least
   ARRAY(Cell) cells;
   Bin bins[TIME_BINS][DIST_BINS];
   Seeds nothing;
@@ -83,6 +87,9 @@ void archive_prepare(Archive *archive) {
   const Terrain *const terrain = archive->terrain;
   const double range = terrain->farthest - terrain->nearest;
   archive->price = terrain_price(terrain);
+  // Long runs fill the archive with late cells, among which the few good ones would seldom be met.
+  const double lateness = (double)terrain->longest / EXACT_TIMES;
+  archive->contestants = LEAST_CONTESTANTS * fmin(fmax(lateness, 1), MOST_LATENESS);
   if (!(range > 0) || (terrain->nearest == archive->nearest && 1 / range == archive->per_dist))
     return;
   archive->nearest = terrain->nearest;
@@ -106,7 +113,7 @@ static Cell *hold_contest(Archive *archive, Random *random) {
   const double hopeless = hopeless_below(terrain);
   Cell *winner = NULL;
   double best = -INFINITY;
-  const size_t contestants = (size_t)(LEAST_CONTESTANTS * exp2(2.5 * random_unit(random)));
+  const size_t contestants = (size_t)(archive->contestants * exp2(2.5 * random_unit(random)));
   const double per_logprob = 1 / archive->price;
   const uint64_t bits = random_bits(random);
   uint32_t place = (uint32_t)(bits >> 32); // a fraction of the cells, which goes round in strides
@@ -134,7 +141,8 @@ void archive_propose(Archive *archive, Random *random, Episode *episode) {
   episode_start(episode, prefix->items, prefix->count);
   // Replaying the prefix is the price of a try; going on for about as long again doubles it at
   // most.
-  if (random_below(random, 8))
+  if (random_unit(random) >
+      terrain_chance_to_finish(archive->terrain, prefix->count, FINISHING_SHARE))
     episode->limit = prefix->count + 1 + random_below(random, 2 + prefix->count);
 }
 

@@ -35,6 +35,8 @@ typedef struct {
   // The annealer needs a seed to mean much the same wherever it stands, and the archive does not.
   // Whichever has lately set the records gets more of the work.
   double annealer_credit;
+
+  double usual_length; // of recent episodes
 } Hybrid;
 
 void search_next_batch(const Runner *runner, uint64_t *iterations, Episodes *batch) {
@@ -54,7 +56,9 @@ void search_random(Runner *runner, uint64_t iterations) {
 }
 
 static Source choose_source(Hybrid *hybrid) {
-  const double draw = (random_unit(&hybrid->random) - PLAIN_SHARE) / (1 - PLAIN_SHARE);
+  const double plain =
+      terrain_chance_to_finish(&hybrid->terrain, (size_t)hybrid->usual_length, PLAIN_SHARE);
+  const double draw = (random_unit(&hybrid->random) - plain) / (1 - plain);
   if (hybrid->terrain.episodes < OPENING_SAMPLES || draw < 0)
     return SOURCE_PLAIN;
   const double share = LEAST_SHARE + (1 - 2 * LEAST_SHARE) * hybrid->annealer_credit;
@@ -84,6 +88,7 @@ static void absorb(Hybrid *hybrid, const Episode *episode, const Origin *origin)
   if (terrain_observe(&hybrid->terrain, episode) && origin->source != SOURCE_PLAIN)
     hybrid->annealer_credit =
         CREDIT_DECAY * hybrid->annealer_credit + (1 - CREDIT_DECAY) * annealed;
+  hybrid->usual_length += ((double)episode_length(episode) - hybrid->usual_length) / 64;
   archive_absorb(hybrid->archive, episode, origin->prefix);
   if (annealed)
     annealer_absorb(&hybrid->annealer, &origin->attempt, episode, &hybrid->random);

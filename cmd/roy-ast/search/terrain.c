@@ -13,6 +13,8 @@ Terrain terrain_unknown(void) {
 static void observe_scales(Terrain *terrain, const Episode *episode) {
   const Step *const steps = episode->runs[FIRST].steps.items;
   terrain->episodes++;
+  if (episode_length(episode) > terrain->longest)
+    terrain->longest = episode_length(episode);
   if (episode->likeliest_step > terrain->likeliest_step)
     terrain->likeliest_step = episode->likeliest_step;
   if (!episode->event && episode->closest < terrain->nearest)
@@ -56,6 +58,12 @@ double terrain_price(const Terrain *terrain) {
   const double unsurprising = (double)terrain->record.count * fmax(terrain->likeliest_step, 0);
   const double price = unsurprising - terrain->record_logprob;
   return isfinite(price) && price > 1 ? price : 1;
+}
+
+double terrain_chance_to_finish(const Terrain *terrain, size_t steps, double usual) {
+  const double affordable = 2 * ((double)steps + 4);
+  return affordable < (double)terrain->longest ? usual * affordable / (double)terrain->longest
+                                               : usual;
 }
 
 void terrain_free(Terrain *terrain) { free(terrain->record.items); }

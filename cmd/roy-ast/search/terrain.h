@@ -11,6 +11,7 @@ typedef struct {
   // The least dist of any episode without the event, and the greatest that one started from.
   // Equal when dist tells nothing.
   double nearest, farthest;
+  size_t longest;        // of the episodes, in steps
   double likeliest_step; // the greatest logprob of one step
 
   // The likeliest failure or, until there is one, the approach that came nearest.
@@ -29,6 +30,10 @@ double terrain_gap(const Terrain *terrain, double dist);
 
 // About how much logprob it costs to go all the way. Positive.
 double terrain_price(const Terrain *terrain);
+
+// How often a try of so many steps can afford to run to its end instead: `usual` of the time, or
+// less where whole runs are far longer.
+double terrain_chance_to_finish(const Terrain *terrain, size_t steps, double usual);
 
 void terrain_free(Terrain *terrain);
 
