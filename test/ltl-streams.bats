@@ -147,6 +147,9 @@ next_is() {
   /usr/bin/time -o kilobytes -f %M roy-ltl -j 1 -f f.ltl t.csv |
     holds '.[0].status.Complete.output | [.preds[]] == [false, true, false, false] and [.why[].row][0] == 3'
   (($(<kilobytes) < 24000))
+  /usr/bin/time -o kilobytes -f %M roy-ltl -j 1 --robustness 'G(x > 1 -> F(x > 10))' t.csv |
+    holds '[.[0].status.Complete.output.robustness[]] == [-4]'
+  (($(<kilobytes) < 16000))
 }
 
 @test "a trace may resume anywhere in a file, and on a pipe with --interleaved" {

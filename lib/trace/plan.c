@@ -242,6 +242,11 @@ bool plan_make(Plan *plan, const TraceQuery *query, const Spans *header, bool is
 void plan_keep_only_split(Plan *plan) {
   plan->columns.count = plan->fields.count = 0;
   plan->time.source = NO_SOURCE;
+  if (plan->is_json) {
+    names_free(&plan->keys);
+    plan->keys = (Names){0};
+    plan->split.source = names_add(&plan->keys, plan->split.name);
+  }
   for (int axis = 0; axis < AXES; axis++)
     plan->axes[axis] = NO_SOURCE;
 }

@@ -185,15 +185,65 @@ static void thin_track(const Slice *slice, Track *track, Track *thinned) {
   track->count = before + thinned->count + rest_count;
 }
 
-static void thin_slice(Slice *slice) {
-  Monitor *const monitor = slice->monitor;
-  if (!survey(slice) || !name_unknowns(slice))
-    return;
+static bool choose_by_truth(Slice *slice) {
+  if (!name_unknowns(slice))
+    return false;
   slice->offers =
       reallocate(slice->offers, SLICE_ROWS * slice->first_count + 1, sizeof *slice->offers);
   for (size_t row = SLICE_ROWS; row-- > 0;)
     study_row(slice, row);
   choose_rows(slice);
+  return true;
+}
+
+// The ways in which a link depends on what follows the slice; 2 stands for any more than one.
+static unsigned count_unknowns(const Slice *slice, Link link) {
+  const Node *const node = &slice->monitor->formula->nodes[link.node];
+  const NodeState *const state = &slice->monitor->states[link.node];
+  if (!link.node || state->open >= slice->stop)
+    return 0;
+  if (node->kind != NODE_AND)
+    return node->kind == NODE_UNTIL && state->used >= slice->stop ? 1 : 2;
+  const unsigned first = count_unknowns(slice, node->operands[0]);
+  return first > 1 ? first : first + count_unknowns(slice, node->operands[1]);
+}
+
+static void keep_records(Slice *slice, size_t first) {
+  const Monitor *const monitor = slice->monitor;
+  const Link *const operands = monitor->formula->nodes[first].operands;
+  const Position from = position_max(slice->start, monitor->states[first].used);
+  Value best = value_of(false);
+  double least = INFINITY;
+  for (Walk walk = walk_start(monitor_view(monitor, operands[0]),
+                              monitor_view(monitor, operands[1]), from, slice->stop);
+       walk_next(&walk);) {
+    const Value witness = walk.values[0];
+    slice->kept[(size_t)(walk.start - slice->start)] |=
+        walk.start == from || witness.low > best.low || witness.high > best.high ||
+        walk.values[1].low < least;
+    best = value_or(best, witness);
+    least = lesser(least, walk.values[1].low);
+  }
+}
+
+// Margins have no table. But with one unknown, each is that unknown clamped to the margin's range,
+// so only a row that sets a record for either end can count.
+static bool choose_by_margin(Slice *slice) {
+  memset(slice->kept, 0, sizeof slice->kept);
+  for (size_t i = 0; i < slice->first_count; i++) {
+    const Link *const operands = slice->monitor->formula->nodes[slice->firsts[i]].operands;
+    if (count_unknowns(slice, operands[0]) > 1 || count_unknowns(slice, operands[1]) > 0)
+      return false;
+    keep_records(slice, slice->firsts[i]);
+  }
+  return true;
+}
+
+static void thin_slice(Slice *slice) {
+  Monitor *const monitor = slice->monitor;
+  if (!survey(slice) ||
+      !(monitor->formula->options.margins ? choose_by_margin(slice) : choose_by_truth(slice)))
+    return;
   for (size_t i = 1; i < monitor->formula->node_count; i++) {
     Track *const track = &monitor->states[i].track;
     const size_t before = track->count;
@@ -204,8 +254,7 @@ static void thin_slice(Slice *slice) {
 }
 
 void thin_waiting(Monitor *monitor, Position limit) {
-  const FormulaOptions options = monitor->formula->options;
-  if (options.signal || options.margins || monitor->thinned + SLICE_ROWS >= limit)
+  if (monitor->timeline.signal || monitor->thinned + SLICE_ROWS >= limit)
     return;
   Slice *const slice = allocate(1, sizeof *slice);
   slice->monitor = monitor;

@@ -73,7 +73,8 @@ bool exact_sum_at(const ExactSum *sum, ExactState *state, const Trace *trace, co
     if (part->kind == PART_CELL) {
       exact &= read_cell(part, trace, rows, row, &time);
     } else if (part->kind != PART_CONSTANT) {
-      if (!part->condition || term_holds(part->condition, &(Valuation){.reals = reals})) {
+      if (!part->condition ||
+          term_evaluate_condition(part->condition, &(Valuation){.reals = reals})) {
         state->lost |= !read_cell(part, trace, rows, row, &time);
         if (!state->seen[i] || (time < state->extremes[i]) == (part->kind == PART_LEAST))
           state->extremes[i] = time;

@@ -199,19 +199,19 @@ static void feed_waiting(Monitor *const *monitors, size_t count) {
     for (size_t i = 0; i < BATCH_ROWS; i++) {
       it.times[i] = (Time)(batch * BATCH_ROWS + i) * TIME_UNIT / 10;
       for (size_t j = 0; j < VARIABLES; j++)
-        it.values[i][j] = j == noisy || below(rarity) == 0 ? below(5) : usual[j];
+        it.values[i][j] = j == noisy || below(rarity) == 0 ? below(4000) / 1001.0 : usual[j];
     }
     for (size_t i = 0; i < count; i++)
       monitor_add(monitors[i], it.times, it.values[0], VARIABLES, BATCH_ROWS);
   }
 }
 
-// Too long for the naive evaluator, but margins are worked out from every row.
+// Too long for the naive evaluator, but a signal, which is never thinned, means the same here.
 static void long_waits(void) {
   static const char *const shapes[] = {"G(_ -> F _)",           "G(_ -> (_ U _))",
                                        "G(_ -> X G(_ -> F _))", "F(_ && X(_ U (_ && X F _)))",
                                        "(_ -> F _) U G _",      "F(_ && (F _ <-> G _))"};
-  for (uint64_t seed = 0; seed < CASES / 100; seed++) {
+  for (uint64_t seed = 0; seed < CASES / 200; seed++) {
     start_case(seed, false, 1, "");
     it.text.length = 0;
     for (const char *at = shapes[seed % LENGTH(shapes)]; *at; at++)
@@ -221,12 +221,17 @@ static void long_waits(void) {
         buffer_printf(&it.text, "(%c %c %u.5)", 'a' + below(VARIABLES), "<>"[below(2)], below(4));
     Error error;
     it.expr = parse_text(&it.arena, buffer_span(&it.text), DIALECT_TRACE, NULL, 1, &error);
-    Monitor *const monitors[] = {monitor_of(false, true), monitor_of(true, false)};
+    Monitor *monitors[] = {monitor_of(false, true), monitor_of(true, false), NULL};
+    it.signal = true;
+    monitors[2] = monitor_of(true, false);
     feed_waiting(monitors, LENGTH(monitors));
-    CHECKF(monitor_finish(monitors[0], ENDING_FINITE) == monitor_finish(monitors[1], ENDING_FINITE),
+    for (size_t i = 0; i < LENGTH(monitors); i++)
+      monitor_finish(monitors[i], ENDING_FINITE);
+    CHECKF(monitor_verdict(monitors[0]) == monitor_verdict(monitors[2]) &&
+               monitor_margin(monitors[1]) == monitor_margin(monitors[2]),
            "%s, seed %d", buffer_string(&it.text), (int)seed);
-    monitor_free(monitors[0]);
-    monitor_free(monitors[1]);
+    for (size_t i = 0; i < LENGTH(monitors); i++)
+      monitor_free(monitors[i]);
   }
 }
 
