@@ -65,6 +65,15 @@ EOF
   same "$(roy-exec -q --resume stored queue | grep -cF '"sample":{"x":"nan","y":["-inf"]}')" 2
 }
 
+@test "a line that looks like those before it is still checked" {
+  script <<<'echo "$OK"'
+  make_jobs 6 | sed '6s/"x":0/"x":00/' >queue
+  refuses 'queue:6: not valid JSON' roy-exec queue
+  make_jobs 6 | sed '6s/"experiment_name":"t"/"experiment_name":"u"/' >queue
+  roy-exec -f spec.json queue >results
+  same "$(kinds results)" 'ok ok ok ok ok UnknownExperiment'
+}
+
 @test "PATH is searched before the folder" {
   mkdir bin
   script bin/job <<<'echo "$OK"'

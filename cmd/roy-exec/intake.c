@@ -1,7 +1,5 @@
 #include "roy-exec/intake.h"
 
-#include "core/json_token.h"
-#include "core/json_write.h"
 #include "roy-exec/status.h"
 
 #include <fcntl.h>
@@ -10,30 +8,15 @@
 enum { JOBS_AT_ONCE = 256 };
 enum { INPUT_PIPE_BYTES = 512 << 10 };
 
-// Python's NaN and Infinity are not JSON, so an input that has them is written anew.
-static Span input_text(Intake *intake, const Json *input) {
-  bool is_json = true;
-  for (const Json *value = input; value < input + input->size; value++)
-    is_json &= value->type != JSON_NUMBER || !token_is_nonfinite(value->text);
-  if (is_json)
-    return input->text;
-  intake->rewritten.length = 0;
-  put_json(&intake->rewritten, NULL, input);
-  return buffer_span(&intake->rewritten);
-}
-
 // For an unknown experiment, the error holds the explanation.
-static IntakeStatus add_job(Intake *intake, const Frame *frame, const Json *input, Error *error) {
+static IntakeStatus add_job(Intake *intake, const Frame *frame, JobInput input, Error *error) {
   Journal *const journal = intake->journal;
-  uint64_t id;
-  if (!json_unsigned(json_get(input, "id"), &id))
-    id = TASK_NO_ID;
   Stored *stored = NULL;
-  if (journal && !journal_find(journal, frame->stored_experiment, id, &stored, error))
+  if (journal && !journal_find(journal, frame->stored_experiment, input.id, &stored, error))
     return INTAKE_FAILED;
   const bool runs = frame->shared && !(stored && journal_can_reuse(journal, stored));
-  Task *const task = pool_add(intake->pool, runs ? &frame->shared->recipe.program : NULL, id);
-  job_begin(task, frame, input_text(intake, input));
+  Task *const task = pool_add(intake->pool, runs ? &frame->shared->recipe.program : NULL, input.id);
+  job_begin(task, frame, input.text);
   if (stored)
     return journal_recall(journal, task, stored, error) ? INTAKE_MORE : INTAKE_FAILED;
   if (!frame->shared) {
@@ -72,15 +55,15 @@ static IntakeStatus take_whole_line(Intake *intake, Span text, Error *error) {
   if (intake->journal &&
       !journal_check(intake->journal, line, &parts, &choice, &frame->stored_experiment, error))
     return INTAKE_FAILED;
-  return add_job(intake, frame, parts.input, error);
+  return add_job(intake, frame, frame_take_input(frame, parts.input), error);
 }
 
 static IntakeStatus take_line(Intake *intake, Span text, Error *error) {
   for (size_t age = 0; age < INTAKE_FRAMES; age++) {
-    const Frame *const frame =
+    Frame *const frame =
         &intake->frames[(intake->newest_frame + INTAKE_FRAMES - age) % INTAKE_FRAMES];
-    const Json *const input = frame_match(frame, text, intake->parser);
-    if (input)
+    JobInput input;
+    if (frame_match(frame, text, intake->parser, &input))
       return add_job(intake, frame, input, error);
   }
   return take_whole_line(intake, text, error);
@@ -127,7 +110,6 @@ int intake_descriptor(const Intake *intake) { return lines_descriptor(intake->li
 void intake_free(Intake *intake) {
   lines_close(intake->lines);
   json_parser_free(intake->parser);
-  buffer_free(&intake->rewritten);
   for (size_t i = 0; i < INTAKE_FRAMES; i++)
     frame_free(&intake->frames[i]);
 }

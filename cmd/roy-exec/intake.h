@@ -27,7 +27,6 @@ typedef struct {
   size_t next_file;
   Lines *lines;
   JsonParser *parser;
-  Buffer rewritten;
   Frame frames[INTAKE_FRAMES];
   size_t newest_frame;
 } Intake;

@@ -2,6 +2,7 @@
 
 #include "core/progress.h"
 #include "proc/activity.h"
+#include "proc/prefetch.h"
 #include "proc/replies.h"
 
 #include <math.h>
@@ -79,8 +80,11 @@ BatchState batch_begin(Batch *batch, Worker *worker, Task *const *tasks, size_t 
   batch->tasks = tasks;
   batch->count = count;
   batch->requests.length = 0;
-  for (size_t i = 0; i < count; i++)
+  for (size_t i = 0; i < count; i++) {
+    if (i + PREFETCH_TASKS < count)
+      prefetch(tasks[i + PREFETCH_TASKS]->request.text, tasks[i + PREFETCH_TASKS]->request.length);
     buffer_add(&batch->requests, buffer_span(&tasks[i]->request));
+  }
   return send_requests(batch, error);
 }
 

@@ -27,6 +27,7 @@ struct Pool {
   Ticket *oldest, *newest;
   Ticket *first_staged, *last_staged; // added, but not yet shown to the slots
   size_t staged;
+  Ticket *recently_staged[PREFETCH_TASKS];
   Ticket *unweighed; // the caller may still be filling it
   Ticket *lent, *spare;
   uint64_t added, taken;
@@ -118,19 +119,37 @@ void pool_dispatch(Pool *pool) {
   pool->staged = 0;
 }
 
+static void prefetch_spares(const Pool *pool) {
+  const Ticket *const next = pool->spare;
+  if (!next || !next->next_in_order)
+    return;
+  prefetch(next->task.request.text, next->task.request.length);
+  prefetch(next->task.answer.text, next->task.answer.length);
+  prefetch(next->next_in_order, sizeof *next + pool->queue.settings.data_size);
+}
+
 static Ticket *blank_ticket(Pool *pool) {
   const size_t data_size = pool->queue.settings.data_size;
   Ticket *const ticket = pool->spare;
   if (!ticket)
     return allocate(1, sizeof *ticket + data_size);
   pool->spare = ticket->next_in_order;
+  prefetch_spares(pool);
   ticket->task.request.length = ticket->task.answer.length = 0;
   outcome_reset(&ticket->task.outcome);
-  ticket->next_in_order = ticket->next_waiting = NULL;
+  ticket->next_in_order = ticket->next_waiting = ticket->ahead = NULL;
   ticket->bytes_finished = 0;
   ticket->alone = false;
   memset(ticket->data, 0, data_size);
   return ticket;
+}
+
+static void stage(Pool *pool, Ticket *ticket) {
+  Ticket **const recent = &pool->recently_staged[pool->staged % PREFETCH_TASKS];
+  if (pool->staged >= PREFETCH_TASKS)
+    (*recent)->ahead = ticket;
+  *(pool->staged++ ? &pool->last_staged->next_waiting : &pool->first_staged) = ticket;
+  pool->last_staged = *recent = ticket;
 }
 
 Task *pool_add(Pool *pool, const Program *program, uint64_t id) {
@@ -145,10 +164,8 @@ Task *pool_add(Pool *pool, const Program *program, uint64_t id) {
   atomic_store_explicit(&ticket->finished, program == NULL, memory_order_relaxed);
   *(pool->oldest ? &pool->newest->next_in_order : &pool->oldest) = ticket;
   pool->newest = pool->unweighed = ticket;
-  if (program) {
-    *(pool->staged++ ? &pool->last_staged->next_waiting : &pool->first_staged) = ticket;
-    pool->last_staged = ticket;
-  }
+  if (program)
+    stage(pool, ticket);
   return &ticket->task;
 }
 
@@ -173,6 +190,14 @@ static void take_back_lent(Pool *pool) {
   pool->spare = ticket;
 }
 
+static void prefetch_answers(const Pool *pool, const Ticket *soon) {
+  if (!soon || !atomic_load_explicit(&soon->finished, memory_order_acquire))
+    return;
+  prefetch(soon->task.answer.text, soon->task.answer.length);
+  if (soon->ahead)
+    prefetch(soon->ahead, sizeof *soon + pool->queue.settings.data_size);
+}
+
 Task *pool_take(Pool *pool) {
   weigh_last_added(pool);
   take_back_lent(pool);
@@ -182,6 +207,7 @@ Task *pool_take(Pool *pool) {
     pool->released_bytes = 0;
     return NULL;
   }
+  prefetch_answers(pool, ticket->ahead);
   pool->oldest = ticket->next_in_order;
   ticket->next_in_order = NULL;
   pool->lent = ticket;

@@ -86,6 +86,8 @@ static void fill_claim(Queue *queue, Claim *claim, size_t wanted) {
   Ticket *before = NULL;
   for (Ticket **link = &queue->first; *link && claim->count < most && bytes < MOST_BATCH_BYTES;) {
     Ticket *const ticket = *link;
+    if (ticket->ahead)
+      prefetch(ticket->ahead, sizeof *ticket + queue->settings.data_size);
     if (ticket->task.program != program || ticket->alone != claim->alone) {
       before = ticket;
       link = &ticket->next_waiting;

@@ -3,6 +3,7 @@
 #define ROY_PROC_QUEUE_H
 
 #include "proc/pool.h"
+#include "proc/prefetch.h"
 #include "proc/worker.h"
 
 #include <pthread.h>
@@ -12,6 +13,7 @@
 typedef struct Ticket {
   Task task;
   struct Ticket *next_waiting, *next_in_order;
+  struct Ticket *ahead; // PREFETCH_TASKS later in order, or NULL
   uint64_t sequence;
   size_t bytes_added, bytes_finished; // its weight at those two times
   bool alone;                         // in doubt, so it must not share a batch

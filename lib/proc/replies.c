@@ -1,10 +1,22 @@
 #include "proc/replies.h"
 
+#include "proc/prefetch.h"
+
+// A reply is added to what the answer holds already.
+static void prefetch_answer(const Batch *batch) {
+  if (batch->answered + PREFETCH_TASKS >= batch->count)
+    return;
+  const Buffer *const answer = &batch->tasks[batch->answered + PREFETCH_TASKS]->answer;
+  if (answer->length)
+    prefetch(answer->text + answer->length - 1, answer->capacity - answer->length);
+}
+
 static LineVerdict read_reply(Batch *batch, Span line, Error *problem) {
   if (batch->answered == batch->count) {
     error_set(problem, SURPLUS_LINE);
     return LINE_BAD;
   }
+  prefetch_answer(batch);
   Task *const task = batch->tasks[batch->answered];
   const Json *const reply = json_parse(batch->parser, line, problem);
   if (!json_is(reply, JSON_OBJECT)) {

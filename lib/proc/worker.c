@@ -9,6 +9,7 @@
 
 // Long enough to hide the cost of a round trip, and short enough to share the work out evenly.
 static const double BATCH_SECONDS = 0.005;
+static const double ROUND_TRIP_SECONDS = 0.001;
 static const double BATCH_REPLY_BYTES = 1 << 20;
 static const double LEAVE_SECONDS = 1;
 
@@ -35,6 +36,10 @@ int worker_kill(Worker *worker) {
 }
 
 void worker_note_pace(Worker *worker, size_t tasks, double seconds, size_t reply_bytes) {
+  // A quick task on its own measures mostly the round trip.
+  if (tasks == 1 && seconds < ROUND_TRIP_SECONDS && worker->pace < seconds / 4 &&
+      worker->batch_size > 2)
+    return;
   worker->pace = seconds / (double)tasks;
   const double by_time = BATCH_SECONDS / worker->pace;
   const double by_bytes = BATCH_REPLY_BYTES * (double)tasks / (double)reply_bytes;

@@ -20,7 +20,7 @@ static void scan_as_stored(const char *path) {
 // Whatever is accepted must give a result that can be read back.
 static void answer(const Frame *frame, const Json *input, const Json *reply) {
   Job job = {0};
-  Task task = {.data = &job};
+  Task task = {.program = &frame->shared->recipe.program, .data = &job};
   Error error;
   job_begin(&task, frame, input->text);
   job_add_variables(&task.outcome.err, input);
