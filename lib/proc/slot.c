@@ -110,7 +110,8 @@ static BatchState seal(Slot *slot, Error *error) {
 
 // Replies without ids can be confirmed only by a further request, so one is kept in hand.
 static void hold_back_last(Slot *slot) {
-  if (slot->current->count < 2 || worker_for(slot, slot->current->tasks[0]->program)->always_echoes)
+  if (slot->current->count < 2 || slot->queue->settings.at_most_once ||
+      worker_for(slot, slot->current->tasks[0]->program)->always_echoes)
     return;
   slot->next->tasks[0] = slot->current->tasks[--slot->current->count];
   slot->next->count = 1;
