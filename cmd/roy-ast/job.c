@@ -7,6 +7,7 @@
 #include "proc/interrupt.h"
 #include "replay.h"
 #include "report.h"
+#include "search/rounds.h"
 #include "search/search.h"
 
 #include <inttypes.h>
@@ -121,7 +122,7 @@ static bool sample(Job *job, Error *error) {
   uint64_t number = 0;
   bool written = true;
   while (written && left && !runner->stop) {
-    search_next_batch(runner, &left, &batch);
+    rounds_next_batch(runner, &left, &batch);
     runner_run(runner, batch.items, batch.count);
     for (size_t i = 0; written && i < batch.count && batch.items[i].done; i++) {
       verdicts_add(job->verdicts, batch.items[i].event ? VERDICT_FALSE : VERDICT_TRUE);

@@ -1,12 +1,15 @@
 #include "mcts.h"
 
 #include "core/progress.h"
-#include "search.h"
+#include "rounds.h"
 
 #include <math.h>
 
 // Bounds the tree at about 1 GB. Once it is full, iterations end in rollouts from its leaves.
 enum { MAX_NODES = 10000000 };
+
+// A tree suffers more from late news than the default search does.
+enum { PATIENCE = 10000 };
 
 // Stands for minus infinity, which would spoil every mean that it entered.
 static const double WORST_RETURN = -1e9;
@@ -18,13 +21,22 @@ typedef struct {
   Random random;
   uint32_t root;
   Seeds committed; // lead to the root
-  Episodes batch;
-  ARRAY(uint32_t) leaves; // where each episode of the batch left the tree
+  Rounds rounds;
+  ARRAY(uint32_t) leaves[ROUNDS]; // where each episode left the tree
 } Mcts;
 
 static bool may_widen(const Mcts *mcts, const Node *node) {
-  const double allowed = mcts->settings->k * pow((double)node->visits, mcts->settings->alpha);
-  return mcts->tree->count < MAX_NODES && (double)node->children.count < allowed;
+  return mcts->tree->count < MAX_NODES && (double)node->visits > node->full_until;
+}
+
+// A node visited n times has room while it has fewer than k n^alpha children.
+static uint32_t widen(Mcts *mcts, uint32_t parent) {
+  const uint32_t child = tree_add(mcts->tree, parent, seed_draw(&mcts->random));
+  Node *const node = &mcts->tree->items[parent];
+  const double alpha = mcts->settings->alpha;
+  const double fullness = (double)node->children.count / mcts->settings->k;
+  node->full_until = alpha > 0 ? pow(fullness, 1 / alpha) : fullness < 1 ? 0 : INFINITY;
+  return child;
 }
 
 // Visits count at once, so that the episodes of a batch spread out.
@@ -39,7 +51,7 @@ static uint32_t descend(Mcts *mcts, Episode *episode) {
     if (is_new || node->terminal)
       break;
     if (may_widen(mcts, node))
-      at = tree_add(tree, at, seed_draw(&mcts->random));
+      at = widen(mcts, at);
     else if (node->children.count)
       at = tree_select(tree, at, mcts->settings->exploration);
     else
@@ -58,7 +70,9 @@ static size_t depth_of(const Tree *tree, uint32_t node) {
   return depth;
 }
 
-static void back_up(Mcts *mcts, uint32_t leaf, const Episode *episode) {
+static void back_up(void *context, size_t round, size_t index, const Episode *episode) {
+  const Mcts *const mcts = context;
+  const uint32_t leaf = mcts->leaves[round].items[index];
   Tree *const tree = mcts->tree;
   const Step *const steps = episode->runs[FIRST].steps.items;
   size_t depth = depth_of(tree, leaf);
@@ -78,38 +92,37 @@ static void back_up(Mcts *mcts, uint32_t leaf, const Episode *episode) {
   }
 }
 
-// Runs one batch, of at most *iterations.
-static bool iterate(Mcts *mcts, uint64_t *iterations) {
-  Episodes *const batch = &mcts->batch;
-  search_next_batch(mcts->runner, iterations, batch);
-  mcts->leaves.count = 0;
+static void propose(void *context, size_t round, Episodes *batch) {
+  Mcts *const mcts = context;
+  mcts->leaves[round].count = 0;
   for (size_t i = 0; i < batch->count; i++)
-    PUSH(mcts->leaves, descend(mcts, &batch->items[i]));
-  const bool going = runner_run(mcts->runner, batch->items, batch->count);
-  for (size_t i = 0; i < batch->count; i++)
-    if (batch->items[i].done)
-      back_up(mcts, mcts->leaves.items[i], &batch->items[i]);
-  return going;
+    PUSH(mcts->leaves[round], descend(mcts, &batch->items[i]));
 }
 
-static Mcts mcts_start(Runner *runner, const MctsSettings *settings, Tree *tree) {
-  return (Mcts){.runner = runner,
-                .settings = settings,
-                .tree = tree,
-                .random = random_stream(runner->seed, STREAM_METHOD, 0),
-                .root = tree_add(tree, 0, 0)};
+static void mcts_start(Mcts *mcts, Runner *runner, const MctsSettings *settings, Tree *tree) {
+  *mcts = (Mcts){.runner = runner,
+                 .settings = settings,
+                 .tree = tree,
+                 .random = random_stream(runner->seed, STREAM_METHOD, 0),
+                 .root = tree_add(tree, 0, 0),
+                 .rounds = {.runner = runner,
+                            .patience = PATIENCE,
+                            .context = mcts,
+                            .propose = propose,
+                            .learn = back_up}};
 }
 
 static void mcts_free(Mcts *mcts) {
   free(mcts->committed.items);
-  free(mcts->leaves.items);
-  episodes_free(&mcts->batch);
+  for (size_t i = 0; i < ROUNDS; i++)
+    free(mcts->leaves[i].items);
+  rounds_free(&mcts->rounds);
 }
 
 void search_mcts(Runner *runner, const MctsSettings *settings, uint64_t iterations, Tree *tree) {
-  Mcts mcts = mcts_start(runner, settings, tree);
-  while (iterations && iterate(&mcts, &iterations))
-    continue;
+  Mcts mcts;
+  mcts_start(&mcts, runner, settings, tree);
+  rounds_run(&mcts.rounds, iterations);
   mcts_free(&mcts);
 }
 
@@ -120,8 +133,7 @@ static bool iterate_for_share(Mcts *mcts, double deadline) {
   const uint64_t spent = runner->spent;
   const double began = clock_seconds();
   for (;;) {
-    uint64_t iterations = UINT64_MAX;
-    if (!iterate(mcts, &iterations))
+    if (!rounds_run(&mcts->rounds, runner_batch_size(runner)))
       return false;
     const double shares = fmax(1, runner_mean_length(runner) - (double)mcts->committed.count);
     if ((double)(runner->spent - spent) >= left / shares ||
@@ -147,13 +159,10 @@ static bool commit(Mcts *mcts) {
 
 void search_mcts_online(Runner *runner, const MctsSettings *settings, uint64_t iterations,
                         double deadline, Tree *tree) {
-  Mcts mcts = mcts_start(runner, settings, tree);
-  bool going = true;
-  do {
-    if (!iterations)
-      going = iterate_for_share(&mcts, deadline);
-    for (uint64_t left = iterations; left && going;)
-      going = iterate(&mcts, &left);
-  } while (going && commit(&mcts));
+  Mcts mcts;
+  mcts_start(&mcts, runner, settings, tree);
+  while ((iterations ? rounds_run(&mcts.rounds, iterations) : iterate_for_share(&mcts, deadline)) &&
+         commit(&mcts))
+    continue;
   mcts_free(&mcts);
 }

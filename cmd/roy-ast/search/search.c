@@ -2,12 +2,13 @@
 
 #include "anneal.h"
 #include "archive.h"
+#include "rounds.h"
 
 #include <math.h>
 
 typedef enum { SOURCE_PLAIN, SOURCE_ARCHIVE, SOURCE_ANNEALER } Source;
 
-enum { OPENING_SAMPLES = 8, OVERLAP_AFTER = 2500 };
+enum { OPENING_SAMPLES = 8, PATIENCE = 2500 };
 static const double PLAIN_SHARE = 0.04;
 static const double LEAST_SHARE = 0.2;
 static const double CREDIT_DECAY = 0.85;
@@ -19,18 +20,11 @@ typedef struct {
 } Origin;
 
 typedef struct {
-  Episodes episodes;
-  ARRAY(Origin) origins;
-} Round;
-
-typedef struct {
-  Runner *runner;
-  uint64_t iterations; // left
   Random random;
   Terrain terrain;
   Archive *archive;
   Annealer annealer;
-  Round rounds[MAX_OPEN_REQUESTS];
+  ARRAY(Origin) origins[ROUNDS];
 
   // The annealer needs a seed to mean much the same wherever it stands, and the archive does not.
   // Whichever has lately set the records gets more of the work.
@@ -39,20 +33,10 @@ typedef struct {
   double usual_length; // of recent episodes
 } Hybrid;
 
-void search_next_batch(const Runner *runner, uint64_t *iterations, Episodes *batch) {
-  const size_t size = runner_batch_size(runner);
-  episodes_resize(batch, size < *iterations ? size : *iterations);
-  *iterations -= batch->count;
-  for (size_t i = 0; i < batch->count; i++)
-    episode_start(&batch->items[i], NULL, 0);
-}
-
 void search_random(Runner *runner, uint64_t iterations) {
-  Episodes batch = {0};
-  do
-    search_next_batch(runner, &iterations, &batch);
-  while (runner_run(runner, batch.items, batch.count) && iterations);
-  episodes_free(&batch);
+  Rounds rounds = {.runner = runner};
+  rounds_run(&rounds, iterations);
+  rounds_free(&rounds);
 }
 
 static Source choose_source(Hybrid *hybrid) {
@@ -65,14 +49,14 @@ static Source choose_source(Hybrid *hybrid) {
   return draw < share ? SOURCE_ANNEALER : SOURCE_ARCHIVE;
 }
 
-static void propose(Hybrid *hybrid, Round *round) {
-  search_next_batch(hybrid->runner, &hybrid->iterations, &round->episodes);
-  RESERVE(round->origins, round->episodes.count);
+static void propose(void *context, size_t round, Episodes *batch) {
+  Hybrid *const hybrid = context;
+  RESERVE(hybrid->origins[round], batch->count);
   archive_prepare(hybrid->archive);
   annealer_prepare(&hybrid->annealer, hybrid->archive, &hybrid->random);
-  for (size_t i = 0; i < round->episodes.count; i++) {
-    Episode *const episode = &round->episodes.items[i];
-    Origin *const origin = &round->origins.items[i];
+  for (size_t i = 0; i < batch->count; i++) {
+    Episode *const episode = &batch->items[i];
+    Origin *const origin = &hybrid->origins[round].items[i];
     origin->source = choose_source(hybrid);
     if (origin->source == SOURCE_ARCHIVE)
       archive_propose(hybrid->archive, &hybrid->random, episode);
@@ -80,10 +64,11 @@ static void propose(Hybrid *hybrid, Round *round) {
       origin->attempt = annealer_propose(&hybrid->annealer, &hybrid->random, episode);
     origin->prefix = origin->source == SOURCE_ARCHIVE ? episode->seeds.count : 0;
   }
-  runner_submit(hybrid->runner, round->episodes.items, round->episodes.count);
 }
 
-static void absorb(Hybrid *hybrid, const Episode *episode, const Origin *origin) {
+static void absorb(void *context, size_t round, size_t index, const Episode *episode) {
+  Hybrid *const hybrid = context;
+  const Origin *const origin = &hybrid->origins[round].items[index];
   const bool annealed = origin->source == SOURCE_ANNEALER;
   if (terrain_observe(&hybrid->terrain, episode) && origin->source != SOURCE_PLAIN)
     hybrid->annealer_credit =
@@ -94,40 +79,21 @@ static void absorb(Hybrid *hybrid, const Episode *episode, const Origin *origin)
     annealer_absorb(&hybrid->annealer, &origin->attempt, episode, &hybrid->random);
 }
 
-// At first each round waits for the one before. Later, when each teaches little, one is prepared
-// while others run.
-static void run_rounds(Hybrid *hybrid) {
-  Runner *const runner = hybrid->runner;
-  for (size_t started = 0, ended = 0;; ended++) {
-    const size_t abreast =
-        (size_t)fmin(1 + (double)runner->episodes / OVERLAP_AFTER, MAX_OPEN_REQUESTS);
-    for (; started < ended + abreast; started++)
-      propose(hybrid, &hybrid->rounds[started % LENGTH(hybrid->rounds)]);
-    const Round *const round = &hybrid->rounds[ended % LENGTH(hybrid->rounds)];
-    const Episodes *const episodes = &round->episodes;
-    if (!episodes->count || !runner_await(runner, episodes->items, episodes->count))
-      return;
-    for (size_t i = 0; i < episodes->count; i++)
-      absorb(hybrid, &episodes->items[i], &round->origins.items[i]);
-  }
-}
-
-static void round_free(Round *round) {
-  episodes_free(&round->episodes);
-  free(round->origins.items);
-}
-
 void search_hybrid(Runner *runner, uint64_t iterations) {
-  Hybrid hybrid = {.runner = runner,
-                   .iterations = iterations,
-                   .random = random_stream(runner->seed, STREAM_METHOD, 0),
+  Hybrid hybrid = {.random = random_stream(runner->seed, STREAM_METHOD, 0),
                    .terrain = terrain_unknown(),
                    .annealer_credit = 0.5};
   hybrid.archive = archive_new(&hybrid.terrain);
   hybrid.annealer.terrain = &hybrid.terrain;
-  run_rounds(&hybrid);
-  for (size_t i = 0; i < LENGTH(hybrid.rounds); i++)
-    round_free(&hybrid.rounds[i]);
+  Rounds rounds = {.runner = runner,
+                   .patience = PATIENCE,
+                   .context = &hybrid,
+                   .propose = propose,
+                   .learn = absorb};
+  rounds_run(&rounds, iterations);
+  rounds_free(&rounds);
+  for (size_t i = 0; i < ROUNDS; i++)
+    free(hybrid.origins[i].items);
   annealer_free(&hybrid.annealer);
   archive_free(hybrid.archive);
   terrain_free(&hybrid.terrain);

@@ -5,9 +5,6 @@
 
 #include "../runner.h"
 
-// Makes the next batch, of plain requests, and takes its size off *iterations.
-void search_next_batch(const Runner *runner, uint64_t *iterations, Episodes *batch);
-
 // Plain samples.
 void search_random(Runner *runner, uint64_t iterations);
 

@@ -13,6 +13,7 @@ typedef struct {
   double value;             // the mean return from its step on
   double priority;          // its upper confidence bound
   double spread;            // the bonus of a child with one visit
+  double full_until;        // the visits up to which it may have no more children
   ARRAY(uint32_t) children; // a heap by priority, as a node can have thousands
 } Node;
 
