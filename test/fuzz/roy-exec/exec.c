@@ -39,6 +39,17 @@ static void answer(const Frame *frame, const Json *input, const Json *reply) {
   outcome_free(&task.outcome);
 }
 
+// The first match learns the input's shape and the second uses it; both must agree with the parser.
+static void match_again(Frame *frame, Span text, const Json *input) {
+  const uint64_t id = frame_take_input(frame, input).id;
+  JsonParser *const parser = json_parser_new();
+  JobInput matched;
+  for (int i = 0; i < 2; i++)
+    if (!frame_match(frame, text, parser, &matched) || matched.id != id)
+      abort();
+  json_parser_free(parser);
+}
+
 static void read_as_job(Span text, const Json *line) {
   const RecordParts parts = record_parts(line);
   const Settings settings = {0};
@@ -51,6 +62,7 @@ static void read_as_job(Span text, const Json *line) {
     Frame frame = {0};
     frame_set(&frame, text, line, &parts, &(Choice){.shared = &shared});
     answer(&frame, parts.input, parts.output ? parts.output : line);
+    match_again(&frame, text, parts.input);
     frame_free(&frame);
   }
   recipe_free(&shared.recipe);
@@ -64,9 +76,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   FailCodes codes;
   fail_codes_parse(&codes, buffer_string(&text), &error);
   JsonParser *const parser = json_parser_new();
-  const Json *const line = json_parse(parser, buffer_span(&text), &error);
+  buffer_add_char(&text, '\n');
+  const Span source = {text.text, size};
+  const Json *const line = json_parse(parser, source, &error);
   if (line)
-    read_as_job(buffer_span(&text), line);
+    read_as_job(source, line);
   json_parser_free(parser);
   buffer_free(&text);
   return 0;
