@@ -123,8 +123,13 @@ def wait(clocks, mode):
     return tuple(value + delay for value in clocks)
 
 
+def restart(state):
+    """Sets the third clock to 0, as where a nested deadline starts."""
+    return state[0], state[1], normal((*state[2][:2], 0), "open")[0]
+
+
 class Graph:
-    def __init__(self, system, clock_count):
+    def __init__(self, system, clock_count, restarts=False):
         self.start = ((0, 0), 0, (0,) * clock_count)
         self.next, self.before, waits, acting = {}, {}, {}, set()
         queue = [self.start]
@@ -141,7 +146,7 @@ class Graph:
             self.next[state] = found
             for target in found:
                 self.before.setdefault(target, []).append(state)
-            queue += found
+            queue += found + ([restart(state)] if restarts else [])
         self.all = set(self.next)
         self.dead = self.all - self.back(acting, self.all, waits)
 
@@ -201,6 +206,17 @@ def questions(system, graph):
             yield f"AF[{low},{high}] {p}", start not in graph.always(graph.all - inside), None
 
 
+def nested_deadlines(system):
+    graph = Graph(system, 3, restarts=True)
+    for with_clock in (False, False, True):
+        (p, test), (q, other) = condition(system, with_clock), condition(system, with_clock)
+        starts = set(map(restart, graph.where(test)))
+        low, high = sorted(system.rng.randint(0, MOST) for _ in range(2))
+        inside = {state for state in graph.where(other) if low * UNIT <= state[2][2] <= high * UNIT}
+        yield f"AG({p} -> AF[{low},{high}] {q})", not starts & graph.always(graph.all - inside), None
+        yield f"EF({p} && EF[{low},{high}] {q})", bool(starts & graph.back(inside, graph.all)), other
+
+
 def state_of(row):
     return (int(row["P"][1]), int(row["Q"][1])), row["n"], (Fraction(row["x"]), Fraction(row["y"]))
 
@@ -240,6 +256,7 @@ def examine(system, seed):
     assert system.mode == "closed" or space["deadlock"] == bool(graph.dead), space
     asked = list(questions(system, graph))
     asked = system.rng.sample(asked, system.rng.choice([1, 3, len(asked)]))
+    asked += nested_deadlines(system) if system.mode == "open" and seed % 3 == 1 else []
     answers = ask(system.text(), *(part for query, _, _ in asked for part in ("-q", query)))
     assert len(answers) == len(asked)
     for (query, expected, test), answer in zip(asked, answers):

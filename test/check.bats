@@ -64,10 +64,20 @@ rings() {
   refuses '"zz"' roy-check "$NETS/crossing.net" --method exact -q 'P=? [ F zz ]'
   refuses 'no transition or action "x"' roy-check "$NETS/crossing.net" -q 'EF enabled(x)'
   refuses 'not CTL' roy-check "$NETS/crossing.net" -q 'F down'
-  refuses 'it is nested' roy-check "$NETS/crossing.net" -q 'AG(near -> AF[0,2] down)'
+  refuses 'can be nested only' roy-check "$NETS/crossing.net" -q 'AG(near -> EF[0,2] down)'
+  refuses 'can be nested only' roy-check "$NETS/crossing.net" -q 'AG[0,9](near -> AF[0,2] down)'
+  refuses 'can be nested only' roy-check "$NETS/crossing.net" -q 'AG((AF up) && (AF[0,2] down))'
   printf '# first\nok: EF up\nEF (\n' >q
   refuses 'q:3:' roy-check "$NETS/crossing.net" -f q
   refuses 'in the state' roy-check "$NETS/crossing.net" -q 'AG mod(1, far) < 5'
+}
+
+@test "a nested deadline counts from every moment at which its condition holds" {
+  net 'tr ask [3,7] idle -> waiting' 'tr answer [1,4] waiting -> idle' 'pl idle (1)'
+  roy-check n.net -q 'AG(waiting -> AF<=4 idle)' -q 'AG(waiting -> AF<4 idle)' -q 'AG AF<=7 waiting' \
+    -q 'AG(idle -> AG[0,1] idle)' -q 'EF(waiting && EG[1,10] idle)' -q 'EF(idle && EG<7 idle)' |
+    holds 'map(.value) == [true, false, true, false, false, true] and
+      (.[1] | .since == 3 and .witness[-1].time == 7)'
 }
 
 @test "deadlines can be joined" {

@@ -8,6 +8,10 @@ pnml() { printf '<pnml><net id="n" type="ptnet">%s</net></pnml>\n' "$*" >n.pnml;
   "$ROOT/test/nets/oracle.py" timed 30
 }
 
+@test "so do their nested deadlines" {
+  "$ROOT/test/nets/oracle.py" nested 25
+}
+
 @test "random runs and witnesses replay with open bounds" {
   "$ROOT/test/nets/oracle.py" open 25
 }
@@ -104,4 +108,19 @@ pnml() { printf '<pnml><net id="n" type="ptnet">%s</net></pnml>\n' "$*" >n.pnml;
     holds 'map(.value) == [true, false, true] and .[2].witness[-1].time == 0.3'
   roy-check n.net -c a.max=0.123456789 -q 'EF r' -q 'AG p < 2' |
     holds 'map(.value) == [true, null] and .[0].route == ["tpn", "simulation"]'
+}
+
+@test "simulated decimal times do not drift" {
+  net 'tr tick [0.1,0.1] p -> p q' 'tr stop [500,500] run -> off' 'pl p (1)' 'pl run (1)'
+  roy-sim n.net --until 0.3 | holds 'map(.time) == [0, 0.1, 0.2, 0.3] and .[-1].q == 3'
+  roy-check n.net -n 400 --seed 1 -q 'P=? [ F<100 q = 1000 ]' -q 'P=? [ F<=500 q = 5000 ]' \
+    -q 'P=? [ F<=500 (q = 5000 && !off) ]' | holds 'map(.value) | .[:2] == [0, 1] and .[2] > 0.4 and .[2] < 0.6'
+  net 'tr begin [0,1] idle -> p' 'tr tick [0.1,0.1] p q?-5000 -> p q' 'pl idle (1)'
+  roy-check n.net -n 20 --seed 1 -q 'P=? [ G(p -> F<=500 q = 5000) ]' | holds '.[0].value == 1'
+}
+
+@test "a random run meets a window at the moment it leaves a state, as the search does" {
+  net 'tr a [2,2] p -> q' 'pl p (1)'
+  roy-check n.net --method statistical -q 'AF[2,3] p' -q 'EF[2,3] p' -q 'EG[2,3] q' -q 'AG(p -> AF<2 q)' |
+    holds 'map(.value) == [null, true, null, false]'
 }

@@ -36,6 +36,8 @@ values() { roy-check "$@" | jq -cs 'map(.value)'; }
   printf '%s\n' 'pl a (1)' 'tr hidden [5,5] a -> b' 'tr seen [1,1] b -> c' >late.net
   echo '{"instances": {"n": "late.net", "v": "'"$VALVE"'"}}' >mixed.json
   same "$(values late.net --observe seen -q 'EF[0,2] K(a)' -q 'AF[0,6] K(c)' -q 'AF[0,5] K(c)')" '[false,true,false]'
+  same "$(values late.net --observe seen -q 'AG(b -> AF<=1 K(c))' -q 'AG(b -> AF<1 K(c))')" '[true,false]'
+  same "$(values mixed.json --observe n.seen -q 'EF(n.b && EF<=1 K(n.c))' -q 'EF(n.a && EF<1 K(n.c))')" '[true,false]'
   same "$(values mixed.json --observe n.seen -q 'EF[0,2] K(n.a)' -q 'EF[0,6] K(n.c)')" '[false,true]'
 }
 

@@ -119,9 +119,34 @@ static QueryKind measure_kind(const Expr *expr) {
   return plain ? QUERY_PROBABILITY : QUERY_QUANTITY;
 }
 
-static bool is_reachability(const Expr *expr) {
-  return expr_is_flat(expr) &&
+static bool is_ef_or_ag(const Expr *expr) {
+  return expr_is_quantifier(expr) &&
          expr->operands[0]->kind == (expr->kind == EXPR_EXISTS ? EXPR_EVENTUALLY : EXPR_ALWAYS);
+}
+
+// The one temporal operator under EF or AG, if one run decides the whole; or NULL.
+static const Expr *nested_deadline(const Expr *expr) {
+  if (!is_ef_or_ag(expr) || has_window(expr->operands[0]) ||
+      count_nodes(expr, expr_is_quantifier) != 2 || !one_run_shows(expr, expr->kind == EXPR_EXISTS))
+    return NULL;
+  const Expr *inner = expr->operands[0]->operands[0];
+  while (!expr_is_quantifier(inner))
+    inner = inner->operands[inner->operands[0]->temporal ? 0 : 1];
+  return inner;
+}
+
+static bool classify_deadline(Query *query, const Scope *scope, Error *error) {
+  const Expr *const expr = query->expr;
+  const Expr *const deadline = expr_is_flat(expr) ? expr : nested_deadline(expr);
+  query->kind = QUERY_DEADLINE;
+  if (!deadline)
+    return EXPR_FAIL(expr, error,
+                     "a deadline can be nested only as the one temporal operator in AG(p -> A...) "
+                     "or EF(p && E...), which \"%.*s\" is not",
+                     EXPR_ARGS(expr));
+  const bool ok = read_window(scope, deadline, &query->window, error);
+  query->window.floating = deadline != expr;
+  return ok;
 }
 
 bool query_classify(Query *query, const Model *model, const Request *request, Arena *arena,
@@ -147,20 +172,14 @@ bool query_classify(Query *query, const Model *model, const Request *request, Ar
   if (!check_ctl(&scope, expr, error))
     return false;
   if (count_nodes(expr, has_window) == 0) {
-    query->kind = is_reachability(expr) ? QUERY_REACH
-                  : is_linear(expr)     ? QUERY_LINEAR
-                                        : QUERY_BRANCHING;
+    query->kind = is_ef_or_ag(expr) && expr_is_flat(expr) ? QUERY_REACH
+                  : is_linear(expr)                       ? QUERY_LINEAR
+                                                          : QUERY_BRANCHING;
     return true;
   }
   if (is_connective(expr) && model_initial_count(model) == 1)
     return query_classify(&(Query){.expr = expr->operands[0]}, model, request, arena, error) &&
            (expr->count == 1 ||
             query_classify(&(Query){.expr = expr->operands[1]}, model, request, arena, error));
-  query->kind = QUERY_DEADLINE;
-  if (!expr_is_flat(expr))
-    return EXPR_FAIL(expr, error,
-                     "a deadline is supported only on an outermost operator, as in "
-                     "AF[0,10] p; in \"%.*s\" it is nested",
-                     EXPR_ARGS(expr));
-  return read_window(&scope, expr, &query->window, error);
+  return classify_deadline(query, &scope, error);
 }

@@ -123,6 +123,9 @@ static void describe_witness(const Json *record, const Json *witness, Buffer *ou
                                                    : "  and then, again and again:\n");
     before = row;
   }
+  double since;
+  if (json_number(json_get(record, "since"), &since))
+    buffer_printf(out, "  with the window counted from time %.8g\n", since);
 }
 
 void answers_describe(void *context, const Json *record, Buffer *out) {

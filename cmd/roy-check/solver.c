@@ -15,7 +15,10 @@ static bool same_window(Window a, Window b) {
          a.universal == b.universal;
 }
 
+// A floating window is watched only where its own query needs that.
 static bool travel_together(const Journey *a, const Journey *b) {
+  if (a->query->window.floating || b->query->window.floating)
+    return a == b;
   return b->routes.count && route_equal(&a->routes.items[0], &b->routes.items[0]) &&
          (a->query->kind == QUERY_DEADLINE) == (b->query->kind == QUERY_DEADLINE) &&
          same_window(a->query->window, b->query->window);

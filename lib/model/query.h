@@ -12,7 +12,7 @@ typedef enum {
   QUERY_REACH = 1 << 2,       // EF or AG of a condition
   QUERY_BOUND = 1 << 3,       // sup or inf
   QUERY_LINEAR = 1 << 4,      // other CTL that one run decides: EG, AF, until, AG(p -> AF q)
-  QUERY_DEADLINE = 1 << 5,    // one path operator, with a time window, over conditions
+  QUERY_DEADLINE = 1 << 5,    // one path operator with a time window, perhaps under EF or AG
   QUERY_BRANCHING = 1 << 6,   // any other CTL
   QUERY_PROBABILITY = 1 << 7, // one P, without min, max or players, over a path formula
   QUERY_QUANTITY = 1 << 8,    // anything else with P, R, S, filter or players
@@ -45,6 +45,7 @@ typedef struct {
   double from, to; // `to` may be INFINITY
   bool from_open, to_open;
   bool universal; // all runs must meet it, so the watch looks for one that misses it
+  bool floating;  // it is under EF or AG, so its watch may start at any moment
 } Window;
 
 typedef struct {

@@ -104,7 +104,7 @@ bool run_start(Run *run, Random random, Error *error) {
   const Model *const model = run->model;
   const uint64_t count = model_initial_count(model);
   run->random = random;
-  run->time = 0;
+  run->time = run->lost = 0;
   run->steps = 0;
   race_restart(&run->race);
   for (int attempt = 0; count && attempt < 1000; attempt++) {
@@ -120,7 +120,7 @@ bool run_start(Run *run, Random random, Error *error) {
 
 static inline bool pass_time(Run *run, double delay, Error *error) {
   const Model *const model = run->model;
-  run->time += delay;
+  run->time = moment_after(run->time, delay, &run->lost);
   if (model->table.delay)
     return work_check(&run->work, model->table.delay(&run->work, &run->state, delay), error);
   if (run->races)

@@ -4,6 +4,7 @@
 #define ROY_MODEL_RUN_H
 
 #include "core/random.h"
+#include "model/moments.h"
 #include "model/race.h"
 
 #include <math.h>
@@ -16,7 +17,7 @@ typedef struct {
   Random random; // the caller may replace it between steps
 
   RoyState state;
-  double time;
+  double time, lost; // and what rounding has lost of it
   uint64_t steps;
   RoyAction last; // the action that led here, after the first step
   RoyDraw draw;   // what comes next; the delay is infinite if nothing does
@@ -46,7 +47,12 @@ bool run_start(Run *run, Random random, Error *error);
 
 // The state lasts for ever.
 static inline bool run_is_over(const Run *run) { return isinf(run->draw.delay); }
-static inline double run_next_time(const Run *run) { return run->time + run->draw.delay; }
+
+static inline double run_time_after(const Run *run, double delay) {
+  return moment_after(run->time, delay, &(double){run->lost});
+}
+
+static inline double run_next_time(const Run *run) { return run_time_after(run, run->draw.delay); }
 
 // Only while the run is not over.
 bool run_step(Run *run, Error *error);

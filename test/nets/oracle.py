@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""oracle.py timed|open|untimed COUNT: checks roy-check on random nets against naive explorers."""
+"""oracle.py timed|nested|open|untimed COUNT: checks roy-check on random nets against naive explorers."""
 import json
 import random
 import subprocess
@@ -128,7 +128,8 @@ def until(graph, quantifier, meanwhile, goal):
     return holds
 
 
-def tick_graph(net, horizon):
+# A state's `now` is None until a nested window's watch starts.
+def tick_graph(net, horizon, nested=False):
     def successors(state):
         marking, clocks, now = state
         pairs = list(zip(net.transitions, clocks))
@@ -136,16 +137,18 @@ def tick_graph(net, horizon):
         found = [(*net.fire(t, marking, clocks), now) for t, c in enabled if c >= TICKS * t.low]
         if all(t.high is None or clock < TICKS * t.high for t, clock in enabled):
             later = [min(c + 1, TICKS * (t.high or t.low)) * t.enabled(marking) for t, c in pairs]
-            found.append((marking, tuple(later), min(now + 1, horizon)))
-        return found
+            found.append((marking, tuple(later), None if now is None else min(now + 1, horizon)))
+        return found + ([(marking, clocks, 0)] if now is None else [])
 
-    start = (net.start, (0,) * len(net.transitions), 0)
+    start = (net.start, (0,) * len(net.transitions), None if nested else 0)
     return start, explore(start, successors)
 
 
 def compare(net, expected, timed):
-    answers = net.ask(*[word for query in expected for word in ("-q", query)])
-    for answer, (query, value) in zip(answers, expected.items(), strict=True):
+    words = [word for query in expected for word in ("-q", query)]
+    guesses = net.ask(*words, "--method", "statistical", "-n5", "--steps", "30", "--seed", "1")
+    for answer, guess, (query, value) in zip(net.ask(*words), guesses, expected.items(), strict=True):
+        assert guess["value"] in (value, None), f"simulation finds {query} to be {guess['value']}"
         assert answer["value"] == value, f"{query} is {answer['value']}, not {value}"
         if "witness" in answer:
             net.replay(answer["witness"], timed)
@@ -179,6 +182,30 @@ def check_timed(net):
                     graph, quantifier, ps, qs & during
                 )
         expected[f"AG({p} -> AF {q})"] = ps <= until(graph, all, everything, qs)
+    compare(net, expected, True)
+    return True
+
+
+def check_nested(net):
+    low = net.rng.choice([0, 0, 1, 2])
+    high = low + net.rng.randrange(3)
+    graph = tick_graph(net, TICKS * high + 1, nested=True)[1]
+    if not graph:
+        return False
+    watched = {state for state in graph if state[2] is not None}
+    inside = {state for state in watched if TICKS * low <= state[2] <= TICKS * high}
+    window, expected = f"[{low},{high}]", {}
+    for _ in range(3):
+        (p, in_p), (q, in_q), (r, in_r) = net.condition(), net.condition(), net.condition()
+        qs, rs = ({state for state in watched if test(state[0])} for test in (in_q, in_r))
+        starts = {(marking, clocks, 0) for marking, clocks, now in graph if now is None and in_p(marking)}
+        for letter, quantifier, dual, outer in (("E", any, all, "EF({} && {})"), ("A", all, any, "AG({} -> {})")):
+            for text, states in (
+                (f"{letter}F{window} {q}", until(graph, quantifier, watched, qs & inside)),
+                (f"{letter}G{window} {q}", watched - until(graph, dual, watched, inside - qs)),
+                (f"{letter}({r} U{window} {q})", until(graph, quantifier, rs, qs & inside)),
+            ):
+                expected[outer.format(p, text)] = quantifier(state in states for state in starts)
     compare(net, expected, True)
     return True
 
@@ -237,7 +264,7 @@ def check_untimed(net):
 
 def main():
     kind, count = sys.argv[1], int(sys.argv[2])
-    check = {"timed": check_timed, "open": check_open, "untimed": check_untimed}[kind]
+    check = {"timed": check_timed, "nested": check_nested, "open": check_open, "untimed": check_untimed}[kind]
     checked = 0
     for seed in range(count):
         net = Net(seed, kind)

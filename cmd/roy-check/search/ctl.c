@@ -20,6 +20,23 @@ static size_t add_quantified(Ctl *ctl, bool exists, ExprKind kind, size_t first,
   return add_node(ctl, exists ? CTL_EU : CTL_AU, meanwhile, last);
 }
 
+// Under a floating window, EF and AG range over the unwatched states, and the operator with the
+// window is judged after a step that starts the watch. A is read as the negation of an E.
+static size_t add_floating(Ctl *ctl, bool exists, const Expr *path, size_t first, size_t last) {
+  const size_t unwatched = add_node(ctl, CTL_UNWATCHED, 0, 0);
+  size_t shown;
+  if (path->bound.kind == BOUND_NONE) {
+    ctl->sought = add_node(ctl, CTL_AND, unwatched, exists ? last : negated(ctl, last));
+    shown = add_quantified(ctl, true, EXPR_EVENTUALLY, 0, ctl->sought);
+  } else {
+    const size_t whole = add_quantified(ctl, exists, path->kind, first, last);
+    const size_t run = exists ? whole : negated(ctl, whole);
+    ctl->deadline = path->kind == EXPR_ALWAYS ? negated(ctl, whole) : whole;
+    shown = add_node(ctl, CTL_EX, add_node(ctl, CTL_AND, negated(ctl, unwatched), run), 0);
+  }
+  return exists ? shown : negated(ctl, shown);
+}
+
 static size_t add_connective(Ctl *ctl, ExprKind kind, size_t first, size_t last) {
   if (kind == EXPR_NOT)
     return negated(ctl, first);
@@ -44,8 +61,10 @@ bool ctl_add(Ctl *ctl, const Scope *scope, const Expr *expr, size_t *root, Error
   size_t last = first;
   if (parent->count > 1 && !ctl_add(ctl, scope, parent->operands[1], &last, error))
     return false;
-  *root = quantified ? add_quantified(ctl, expr->kind == EXPR_EXISTS, parent->kind, first, last)
-                     : add_connective(ctl, expr->kind, first, last);
+  const bool exists = expr->kind == EXPR_EXISTS;
+  *root = !quantified     ? add_connective(ctl, expr->kind, first, last)
+          : ctl->floating ? add_floating(ctl, exists, parent, first, last)
+                          : add_quantified(ctl, exists, parent->kind, first, last);
   return true;
 }
 
@@ -115,12 +134,8 @@ static inline uint8_t opposite(uint8_t value) {
 }
 
 static uint8_t local_value(const Ctl *ctl, const CtlNode *node, StateId id) {
-  if (node->kind == CTL_TRUE)
-    return CTL_HOLDS;
-  if (node->kind == CTL_ATOM) {
-    const uint8_t bits = ctl->labels.items[id * (1 + ctl_label_bytes(ctl)) + 1 + node->left / 8];
-    return bits >> node->left % 8 & 1 ? CTL_HOLDS : 0;
-  }
+  if (node->kind < CTL_NOT)
+    return ctl_leaf_holds(node, ctl_label(ctl, id)) ? CTL_HOLDS : 0;
   const uint8_t *const left = ctl->nodes.items[node->left].values;
   if (node->kind == CTL_NOT)
     return opposite(left[id]);
@@ -137,6 +152,8 @@ static uint8_t local_value(const Ctl *ctl, const CtlNode *node, StateId id) {
 static void evaluate(Ctl *ctl, size_t index) {
   CtlNode *const node = &ctl->nodes.items[index];
   const bool until = node->kind == CTL_EU || node->kind == CTL_AU;
+  if (node->values)
+    return;
   if (node->kind >= CTL_NOT)
     evaluate(ctl, node->left);
   if (until || node->kind == CTL_AND || node->kind == CTL_IFF)

@@ -8,7 +8,17 @@
 #include "model/explore/explorer.h"
 #include "model/query.h"
 
-typedef enum { CTL_TRUE, CTL_ATOM, CTL_NOT, CTL_AND, CTL_IFF, CTL_EX, CTL_EU, CTL_AU } CtlKind;
+typedef enum {
+  CTL_TRUE,
+  CTL_UNWATCHED,
+  CTL_ATOM,
+  CTL_NOT,
+  CTL_AND,
+  CTL_IFF,
+  CTL_EX,
+  CTL_EU,
+  CTL_AU
+} CtlKind;
 
 // A value's bits; false is neither.
 enum { CTL_SURELY = 1, CTL_POSSIBLY = 2, CTL_HOLDS = 3 };
@@ -22,6 +32,11 @@ typedef struct {
 typedef struct {
   ARRAY(CtlNode) nodes;
   ARRAY(const Term *) atoms;
+
+  // With a floating window there is one formula. These nodes are what its EF or AG looks for, and
+  // the until that has the window.
+  bool floating;
+  size_t sought, deadline;
 
   char gap[64];          // the rest changes while other threads read the above
   ARRAY(uint8_t) labels; // for each recorded state, its flags and then its atoms' bits
@@ -47,6 +62,9 @@ static inline size_t ctl_label_bytes(const Ctl *ctl) { return (ctl->atoms.count 
 // The visit's note starts with the state's label.
 void ctl_record(Ctl *ctl, const Visit *visit);
 
+// With a floating window: how many of the visit's first edges can bear on the verdict.
+size_t ctl_edges_needed(const Ctl *ctl, const Visit *visit);
+
 // Fills the trail, unless it is NULL, if a run can show the verdict.
 AnswerValue ctl_decide(Ctl *ctl, size_t root, const Explorer *explorer, bool every_initial,
                        Trail *trail);
@@ -61,8 +79,21 @@ static inline uint64_t ctl_first_target(const Ctl *ctl, StateId id) {
   return id ? ctl->ends.items[id - 1] : 0;
 }
 
-static inline unsigned ctl_flags(const Ctl *ctl, StateId id) {
-  return ctl->labels.items[id * (1 + ctl_label_bytes(ctl))];
+static inline const uint8_t *ctl_label(const Ctl *ctl, StateId id) {
+  return ctl->labels.items + id * (1 + ctl_label_bytes(ctl));
+}
+
+static inline unsigned ctl_flags(const Ctl *ctl, StateId id) { return ctl_label(ctl, id)[0]; }
+
+// For a node of a kind before CTL_NOT.
+static inline bool ctl_leaf_holds(const CtlNode *node, const uint8_t *label) {
+  if (node->kind == CTL_ATOM)
+    return label[1 + node->left / 8] >> node->left % 8 & 1;
+  return node->kind == CTL_TRUE || (label[0] & STATE_UNWATCHED);
+}
+
+static inline bool flags_in_window(unsigned flags) {
+  return !(flags & (STATE_BEFORE_WINDOW | STATE_AFTER_WINDOW));
 }
 
 // A run may stay in this state for ever.
@@ -73,7 +104,7 @@ static inline bool ctl_may_stay(const Ctl *ctl, StateId id) {
 }
 
 static inline bool ctl_in_window(const Ctl *ctl, StateId id) {
-  return !(ctl_flags(ctl, id) & (STATE_BEFORE_WINDOW | STATE_AFTER_WINDOW));
+  return flags_in_window(ctl_flags(ctl, id));
 }
 
 #endif

@@ -91,6 +91,10 @@ static bool inspect(void *context, size_t thread, void *worker, const Visit *vis
   return true;
 }
 
+static size_t trim(void *context, const Visit *visit) {
+  return ctl_edges_needed(&((const Survey *)context)->ctl, visit);
+}
+
 void survey_close_goal(Survey *survey, Goal *goal) {
   atomic_store_explicit(&goal->done, true, memory_order_relaxed);
   survey->open--;
@@ -149,6 +153,7 @@ static bool compile_goal(Survey *survey, Goal *goal, Error *error) {
     return goal->term;
   }
   goal->kind = GOAL_CTL;
+  survey->ctl.floating = goal->query->window.floating;
   return ctl_add(&survey->ctl, &scope, expr, &goal->root, error);
 }
 
@@ -174,7 +179,8 @@ bool survey_init(Survey *survey, Model *model, Batch batch, const Request *reque
                            .inspect = survey->looks || model->space.flags ? inspect : NULL,
                            .record = record,
                            .bytes = &survey->ctl.bytes,
-                           .paths = (survey->looks && request->witnesses) || model->space.pumps};
+                           .paths = (survey->looks && request->witnesses) || model->space.pumps,
+                           .trim = survey->ctl.floating ? trim : NULL};
   return explorer_init(&survey->explorer, &model->space, request->budget, visitor, error);
 }
 

@@ -24,6 +24,9 @@ static void add_row(void *context, double time, const RoyAction *action, const R
     end_object(out);
     writing->time = time;
   }
+  if (position < writing->path->actions.count &&
+      writing->path->actions.items[position] == ACTION_WATCH_STARTS)
+    put_number(&writing->answer->fields, "since", time);
   if (position == writing->loop)
     put_unsigned(&writing->answer->fields, "loop", writing->written - 1);
 }

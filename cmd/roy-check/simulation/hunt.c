@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "model/rows.h"
 #include "model/runs.h"
+#include "roy-check/classify.h"
 #include "roy-check/simulation/judge.h"
 
 // After a first find, it looks at a few more runs for a shorter one.
@@ -69,18 +70,32 @@ static bool conclude(const Hunt *hunt, Answer *answer, Error *error) {
   return !hunt->panel.request->witnesses || replay(hunt, &answer->witness, error);
 }
 
+// One run shows the verdict, so it is judged without the E and A.
+static const Expr *drop_quantifier(void *context, const Expr *expr, Error *error) {
+  (void)context, (void)error;
+  return expr_is_quantifier(expr) ? expr->operands[0] : expr;
+}
+
+static bool pursue(Model *model, Query *query, const Request *request, Error *error) {
+  Arena arena = {0};
+  const Expr *const path = expr_rewrite(&arena, query->expr, drop_quantifier, NULL, error);
+  Hunt hunt = {.sought = query->expr->kind == EXPR_EXISTS ? VERDICT_TRUE : VERDICT_FALSE,
+               .best_steps = INFINITY};
+  const Runs runs = {&hunt, run_one, take, request->runs_given ? request->runs : USUAL_RUNS};
+  bool ok = panel_init(&hunt.panel, model, path, request, error);
+  hunt.panel.both_ends = query->kind == QUERY_DEADLINE;
+  ok = ok && runs_perform(&runs, request->budget, error) != RUNS_FAULT &&
+       conclude(&hunt, &query->answer, error);
+  panel_free(&hunt.panel);
+  arena_free(&arena);
+  return ok;
+}
+
 bool hunt_solve(Model *model, Batch batch, const Request *request, Error *error) {
   bool ok = true;
   for (size_t i = 0; ok && i < batch.count; i++) {
-    const Expr *const expr = batch.items[i]->expr;
     const Request share = request_share(request, 1 / (double)(batch.count - i));
-    Hunt hunt = {.sought = expr->kind == EXPR_EXISTS ? VERDICT_TRUE : VERDICT_FALSE,
-                 .best_steps = INFINITY};
-    const Runs runs = {&hunt, run_one, take, request->runs_given ? request->runs : USUAL_RUNS};
-    ok = panel_init(&hunt.panel, model, expr->operands[0], &share, error) &&
-         runs_perform(&runs, share.budget, error) != RUNS_FAULT &&
-         conclude(&hunt, &batch.items[i]->answer, error);
-    panel_free(&hunt.panel);
+    ok = pursue(model, batch.items[i], &share, error);
   }
   return ok;
 }

@@ -36,11 +36,16 @@ static const Expr *whole_steps(void *context, const Expr *expr, Error *error) {
   return expr_make(scope->arena, &shape, error);
 }
 
+static bool is_discrete_chain(const Model *model) {
+  return (model->table.characteristics & (ROY_STOCHASTIC | ROY_RATES | ROY_TIMED)) ==
+         ROY_STOCHASTIC;
+}
+
 bool panel_init(Panel *panel, const Model *model, const Expr *path, const Request *request,
                 Error *error) {
   *panel = (Panel){model, request, .judges = allocate(request->budget.jobs, sizeof(Judge *))};
   Scope scope = model_scope(model, &panel->arena);
-  if ((model->table.characteristics & (ROY_STOCHASTIC | ROY_RATES | ROY_TIMED)) == ROY_STOCHASTIC)
+  if (is_discrete_chain(model))
     path = expr_rewrite(&panel->arena, path, whole_steps, &scope, error);
   if (!path)
     return false;
@@ -102,7 +107,8 @@ static Verdict show_later(const Panel *panel, Judge *judge, double delay) {
   const Context *const context = panel->model->context;
   state_copy(context, &judge->later, &judge->run.state);
   clocks_advance(judge->later.clocks, context->clocks.count, delay);
-  return monitor_step(judge->monitor, judge->run.time + delay,
+  return monitor_step(judge->monitor,
+                      fmin(run_time_after(&judge->run, delay), run_next_time(&judge->run)),
                       probe_look(&judge->probe, &judge->later));
 }
 
@@ -126,6 +132,11 @@ static Verdict show_cuts(const Panel *panel, Judge *judge) {
   return verdict;
 }
 
+static bool shows_leaving(const Panel *panel, const Run *run) {
+  return panel->both_ends && run->draw.delay > 0 && !run_is_over(run) &&
+         !is_discrete_chain(panel->model);
+}
+
 bool panel_judge(Panel *panel, size_t thread, uint64_t index, Verdict *verdict, Error *error) {
   Judge *const judge = judge_of(panel, thread);
   Run *const run = &judge->run;
@@ -135,6 +146,8 @@ bool panel_judge(Panel *panel, size_t thread, uint64_t index, Verdict *verdict, 
     *verdict = monitor_step(judge->monitor, run->time, probe_look(&judge->probe, &run->state));
     if (panel->cuts.count && *verdict == VERDICT_UNDECIDED)
       *verdict = show_cuts(panel, judge);
+    if (*verdict == VERDICT_UNDECIDED && shows_leaving(panel, run))
+      *verdict = show_later(panel, judge, run->draw.delay);
     if (!probe_check(&judge->probe, error))
       return false;
     if (*verdict != VERDICT_UNDECIDED)

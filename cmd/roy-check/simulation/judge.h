@@ -22,6 +22,7 @@ typedef struct {
   const Formula *formula;
   Constraints cuts; // where the formula compares clocks
   Judge **judges;   // each made by its own thread, so that they share no cache lines
+  bool both_ends;   // a state also counts at the moment it is left, as in the search for deadlines
 } Panel;
 
 // Call panel_free whether or not it succeeds.

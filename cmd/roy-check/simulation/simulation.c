@@ -21,7 +21,7 @@ static bool can_estimate(const Model *origin, const Query *query, const Request 
 
 static bool can_hunt(const Model *origin, const Query *query, const Request *request) {
   (void)request;
-  return can_run(origin) && expr_is_flat(query->expr) &&
+  return can_run(origin) && (expr_is_flat(query->expr) || query->window.floating) &&
          (query->expr->kind == EXPR_FORALL || has_one_start(origin));
 }
 

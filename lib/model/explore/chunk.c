@@ -15,10 +15,15 @@ static Expansion expand_state(Chunk *chunk, const Explorer *explorer, size_t thr
   }
   if (!visitor->inspect)
     return EXPAND_OK;
-  const Visit visit = {id, state, out->edges.items + first, out->edges.count - first};
-  return visitor->inspect(visitor->context, thread, worker, &visit, &chunk->notes, &chunk->error)
-             ? EXPAND_OK
-             : EXPAND_FAULT;
+  Visit visit = {id, state, out->edges.items + first, out->edges.count - first};
+  const size_t noted = chunk->notes.length;
+  if (!visitor->inspect(visitor->context, thread, worker, &visit, &chunk->notes, &chunk->error))
+    return EXPAND_FAULT;
+  if (visitor->trim) {
+    visit.note = (Span){buffer_span(&chunk->notes).text + noted, chunk->notes.length - noted};
+    out->edges.count = first + visitor->trim(visitor->context, &visit);
+  }
+  return EXPAND_OK;
 }
 
 void frontier_chunk_expand(Chunk *chunk, const Explorer *explorer, size_t thread, void *worker) {

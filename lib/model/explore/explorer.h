@@ -40,6 +40,10 @@ typedef struct {
 
   const size_t *bytes; // what `record` has stored, which counts against the budget
   bool paths;          // keep what explorer_path needs: four bytes a state
+
+  // Runs concurrently, after `inspect`, and sees its note. Only so many of the first edges are
+  // kept.
+  size_t (*trim)(void *context, const Visit *visit);
 } Visitor;
 
 typedef enum {

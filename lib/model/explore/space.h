@@ -17,7 +17,8 @@ typedef struct {
 } Packed;
 
 // Steps that are not the model's, such as those of the watch on a query's time window.
-#define ACTION_WAIT (UINT64_MAX - 2) // only time passes
+#define ACTION_WAIT (UINT64_MAX - 3)         // only time passes
+#define ACTION_WATCH_STARTS (UINT64_MAX - 2) // such edges come last
 #define ACTION_WINDOW_OPENS (UINT64_MAX - 1)
 #define ACTION_WINDOW_CLOSES UINT64_MAX
 
@@ -62,7 +63,8 @@ enum {
   STATE_BEFORE_WINDOW = 1 << 1, // only in a space that watches a window
   STATE_AFTER_WINDOW = 1 << 2,
   STATE_DEADLOCK = 1 << 3,
-  STATE_MAY_END = 1 << 4 // a run may end here, even before the window, as when time cannot pass
+  STATE_MAY_END = 1 << 4,  // a run may end here, even before the window, as when time cannot pass
+  STATE_UNWATCHED = 1 << 5 // the watch on a floating window has yet to start
 };
 
 // A path from an initial state. actions[i] leads to states[i]; actions[0] is the initial index.

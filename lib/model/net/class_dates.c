@@ -56,7 +56,7 @@ static void write_rows(MarkingWorker *worker, const Path *path, const double *da
 
 bool class_realise(void *worker, const Path *path, PathRow *row, void *context, Error *error) {
   const Classes *const classes = (const Classes *)((MarkingWorker *)worker)->markings;
-  const size_t timers = classes->closer + 2 + LAYOUT_OVERRUN;
+  const size_t timers = classes->starter + 2 + LAYOUT_OVERRUN;
   Dating dating = {classes, allocate(timers, sizeof(size_t)), allocate(timers, sizeof(size_t)),
                    allocate(timers, sizeof(uint32_t)),
                    allocate(classes->markings.layout.words, sizeof(uint64_t))};

@@ -19,7 +19,7 @@ static Timing closer_timing(Window window) {
 static Timing timing_at(const Net *net, const Query *query, size_t index) {
   if (index < net->transitions.count)
     return net->transitions.items[index].timing;
-  if (query->kind != QUERY_DEADLINE)
+  if (query->kind != QUERY_DEADLINE || index > net->transitions.count + 1)
     return TIMING_ANY;
   return index == net->transitions.count ? opener_timing(query->window)
                                          : closer_timing(query->window);
@@ -54,7 +54,7 @@ static bool find_unit(const Net *net, const Query *query, double *power, int64_t
 static void set_timers(Classes *classes, const Query *query) {
   int32_t most = 0;
   bool any_strict = false;
-  for (size_t i = 0; i <= classes->closer; i++) {
+  for (size_t i = 0; i <= classes->starter; i++) {
     const Timing timing = timing_at(classes->markings.net, query, i);
     const bool ends = !isinf(timing.latest);
     const int32_t earliest = (int32_t)lround(timing.earliest * classes->power / classes->divisor);
@@ -82,15 +82,17 @@ Translated class_graph_translate(const Model *source, Batch batch, const Request
   if (!find_unit(net, query, &power, &divisor, error))
     return TRANSLATE_DECLINED;
   Classes *const classes =
-      allocate(1, sizeof *classes + (net->transitions.count + 2) * sizeof(Timer));
+      allocate(1, sizeof *classes + (net->transitions.count + 3) * sizeof(Timer));
   markings_init(&classes->markings, source, target);
   classes->markings.timed = true;
   classes->power = power;
   classes->divisor = (double)divisor;
   classes->watches = query->kind == QUERY_DEADLINE;
+  classes->floating = query->window.floating;
   classes->outlasts = query->knows;
   classes->opener = (uint32_t)net->transitions.count;
   classes->closer = classes->opener + 1;
+  classes->starter = classes->opener + 2;
   set_timers(classes, query);
   class_space(&target->space);
   target->space.key_width = classes->markings.layout.words;

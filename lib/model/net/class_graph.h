@@ -3,7 +3,8 @@
 // it, since nothing ever constrains them.
 //
 // A query's time window is watched by two more timers, which belong to no place. Each is set so
-// that firing it early or late only harms the run that is being looked for.
+// that firing it early or late only harms the run that is being looked for. If the window
+// floats, a third one, which may fire at any moment, starts them.
 #ifndef ROY_MODEL_NET_CLASS_GRAPH_H
 #define ROY_MODEL_NET_CLASS_GRAPH_H
 
@@ -15,16 +16,16 @@ typedef struct {
   DbmBound upper, lower;
 } Timer;
 
-typedef enum { PHASE_INSIDE, PHASE_BEFORE, PHASE_AFTER } Phase;
+typedef enum { PHASE_INSIDE, PHASE_BEFORE, PHASE_AFTER, PHASE_UNWATCHED } Phase;
 
 // A state is the marking, then the phase if there is a window, and then the packed matrix.
 typedef struct {
   Markings markings;
   double power, divisor; // a whole unit is divisor / power of the net's own
   DbmPacking packing;
-  bool watches;
+  bool watches, floating;
   bool outlasts; // the graph goes on after the window, since an observer cannot see it close
-  uint32_t opener, closer; // timers, after those of the transitions
+  uint32_t opener, closer, starter; // timers, after those of the transitions
   Timer timers[];
 } Classes;
 
@@ -39,6 +40,7 @@ static inline Phase class_phase(const Classes *classes, const uint64_t *words) {
 static inline uint32_t class_timer_of(const Classes *classes, RoyAction action) {
   return action == ACTION_WINDOW_OPENS    ? classes->opener
          : action == ACTION_WINDOW_CLOSES ? classes->closer
+         : action == ACTION_WATCH_STARTS  ? classes->starter
                                           : (uint32_t)action;
 }
 

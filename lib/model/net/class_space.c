@@ -23,7 +23,7 @@ static const Classes *classes_of(const Worker *worker) {
 
 static void *worker_new(const void *self) {
   const Classes *const classes = self;
-  const size_t timers = classes->closer + 32, words = classes->markings.layout.words + 16;
+  const size_t timers = classes->starter + 32, words = classes->markings.layout.words + 16;
   Worker *const worker = allocate(1, sizeof *worker + 64);
   marking_worker_init(&worker->base, &classes->markings);
   worker->rows = allocate(3 * timers, sizeof(uint32_t));
@@ -58,7 +58,9 @@ size_t class_timers(const Classes *classes, const uint64_t *words, uint32_t *lis
   }
   if (phase == PHASE_BEFORE)
     list[count++] = classes->opener;
-  if (phase != PHASE_AFTER && !timer_is_free(classes->timers[classes->closer]))
+  if (phase == PHASE_UNWATCHED)
+    list[count++] = classes->starter;
+  else if (phase != PHASE_AFTER && !timer_is_free(classes->timers[classes->closer]))
     list[count++] = classes->closer;
   return count;
 }
@@ -113,13 +115,17 @@ static void add_successor(Worker *worker, uint32_t fired, RoyAction action, uint
   dbm_pack(next, classes->packing, words + head);
 }
 
+static Phase first_phase(const Classes *classes) {
+  return timer_is_free(classes->timers[classes->opener]) ? PHASE_INSIDE : PHASE_BEFORE;
+}
+
 static bool initial(void *pointer, Successors *out, Error *error) {
   (void)error;
   Worker *const worker = pointer;
   const Classes *const classes = classes_of(worker);
   layout_initial(&classes->markings.layout, worker->after);
   worker->after[classes->markings.layout.words] =
-      timer_is_free(classes->timers[classes->opener]) ? PHASE_INSIDE : PHASE_BEFORE;
+      classes->floating ? PHASE_UNWATCHED : first_phase(classes);
   add_successor(worker, 0, 0, 0, out);
   return true;
 }
@@ -153,7 +159,10 @@ static bool move(Worker *worker, Packed state, uint32_t timer, uint32_t choice, 
   for (size_t i = 0; i < head; i++)
     worker->after[i] = worker->between[i];
   RoyAction action = timer;
-  if (timer >= classes->opener) {
+  if (timer == classes->starter) {
+    action = ACTION_WATCH_STARTS;
+    worker->after[layout->words] = first_phase(classes);
+  } else if (timer >= classes->opener) {
     action = timer == classes->opener ? ACTION_WINDOW_OPENS : ACTION_WINDOW_CLOSES;
     worker->after[layout->words] = timer == classes->opener ? PHASE_INSIDE : PHASE_AFTER;
   } else if (!layout_give(layout, worker->after, timer)) {
@@ -177,7 +186,8 @@ static void list_timers(Worker *worker, Packed state) {
   worker->count = over ? 0 : count;
   worker->flagged = state.words;
   worker->flags = flags | (phase == PHASE_BEFORE ? STATE_BEFORE_WINDOW : 0) |
-                  (phase == PHASE_AFTER ? STATE_AFTER_WINDOW : 0);
+                  (phase == PHASE_AFTER ? STATE_AFTER_WINDOW : 0) |
+                  (phase == PHASE_UNWATCHED ? STATE_UNWATCHED : 0);
 }
 
 static Expansion expand(void *pointer, Packed state, Successors *out, Error *error) {

@@ -173,6 +173,7 @@ static bool declare_transitions(Net *net, Context *context, Error *error) {
     transition->action = context_action(context, name);
     transition->clock = timed ? context_clock(context, span_of("")) : ROY_NONE;
     net->timed |= timed;
+    net->fractional |= transition->timing.earliest != floor(transition->timing.earliest);
     shortest = width > 0 && width < shortest ? width : shortest;
   }
   net->agenda = context_storage(context);

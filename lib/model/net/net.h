@@ -58,6 +58,7 @@ typedef struct {
   uint32_t *testers;
   bool timed;
   uint32_t agenda; // the storage of a simulated run
+  bool fractional; // some earliest time is not whole, so plain sums of delays would drift
   double grain;    // random delays are multiples of it
 } Net;
 

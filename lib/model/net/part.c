@@ -84,6 +84,7 @@ static bool take_nodes(Joiner *joiner, const Net *net, Error *error) {
       PUSH(joiner->clocks, net->transitions.items[i].clock);
   }
   joiner->whole.grain = fmin(joiner->whole.grain, net->grain);
+  joiner->whole.fractional |= net->fractional;
   return true;
 }
 
@@ -182,7 +183,7 @@ bool net_fuse(Model *model, const Model *const *others, size_t other_count, cons
               size_t fusion_count, Error *error) {
   Net *const net = model->self;
   Joiner joiner = {model->context,
-                   {.agenda = net->agenda, .grain = net->grain},
+                   {.agenda = net->agenda, .grain = net->grain, .fractional = net->fractional},
                    allocate(model->context->actions.count + 1, sizeof(Owner))};
   const bool ok = join(&joiner, net, others, other_count, fusions, fusion_count, error);
   free(joiner.owners);

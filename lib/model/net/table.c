@@ -1,6 +1,7 @@
 #include "model/net/table.h"
 
 #include "core/random.h"
+#include "model/moments.h"
 #include "model/net/part.h"
 #include "model/state.h"
 
@@ -198,7 +199,9 @@ static RoyStatus delay(RoyWork *work, RoyState *state, double time) {
   const RoyStorage *const agenda = &state->storages[net->agenda];
   Entry *const entries = agenda->bytes;
   for (size_t i = 0; i < entry_count(agenda); i++) {
-    const double left = entries[i].remaining - time;
+    double left = entries[i].remaining - time;
+    if (net->fractional)
+      moment_add_decimals(entries[i].remaining, -time, &left);
     if (entries[i].remaining != UNDRAWN)
       entries[i].remaining = left > time * TIE ? left : 0;
   }

@@ -18,6 +18,7 @@ typedef struct {
   Invariant invariant;
   Differences sides;
   Dbm zone;
+  bool unwatched; // and so are its successors
 
   Dbm taken, cell;
   Differences limits;
@@ -54,10 +55,16 @@ static void extrapolate(Worker *worker, const RoyState *state, Dbm zone) {
   int32_t *const lower = worker->lower, *const upper = worker->upper;
   memcpy(lower, plan->floor, plan->size * sizeof *lower);
   memcpy(upper, plan->floor, plan->size * sizeof *upper);
+  if (worker->unwatched)
+    lower[plan->watch] = upper[plan->watch] = -1;
   plan->model->table.clock_bounds(plan->model->self, state, &worker->sink);
   for (size_t i = 0; plan->deadlocks == DEADLOCKS_EXACT && i < plan->size; i++)
     lower[i] = upper[i] = lower[i] > upper[i] ? lower[i] : upper[i];
   zone_extrapolate(zone, lower, upper);
+}
+
+static size_t first_cut(const Worker *worker) {
+  return worker->unwatched ? worker->plan->window_cuts : 0;
 }
 
 // Returns the invariant's limits, with those of the zone's cell.
@@ -71,11 +78,13 @@ static const Differences *write_marks(Worker *worker, const Invariant *invariant
     PUSH(worker->limits, invariant->limits.items[i]);
   BitWriter writer = {marks};
   for (size_t i = 0; i < plan->cuts.count; i++) {
-    const bool below = zone_implies(zone, plan->cuts.items[i]);
+    const bool below = i >= first_cut(worker) && zone_implies(zone, plan->cuts.items[i]);
     bits_put(&writer, below, 1);
     if (below)
       PUSH(worker->limits, plan->cuts.items[i]);
   }
+  if (plan->floating)
+    bits_put(&writer, worker->unwatched, 1);
   if (plan->deadlocks == DEADLOCKS_EXACT)
     bits_put(&writer, dead, 1);
   bits_finish(&writer);
@@ -116,7 +125,7 @@ static bool enter(Worker *worker, const TimedStep *step, Dbm zone) {
     return store(worker, step, zone, false);
   worker->pieces.count = 0;
   zones_add(&worker->pieces, zone);
-  for (size_t i = 0; i < plan->cuts.count; i++)
+  for (size_t i = first_cut(worker); i < plan->cuts.count; i++)
     zones_split(&worker->pieces, plan->cuts.items[i]);
   if (plan->deadlocks != DEADLOCKS_EXACT)
     return store_all(worker, step, &worker->pieces, false);
@@ -157,6 +166,7 @@ static void begin(Worker *worker, Successors *out, Error *error) {
 static bool initial(void *pointer, Successors *out, Error *error) {
   Worker *const worker = pointer;
   begin(worker, out, error);
+  worker->unwatched = worker->plan->floating;
   for (uint64_t i = 0; i < model_initial_count(worker->plan->model); i++) {
     const RoyStatus status = stepper_initial(&worker->stepper, i);
     zone_set_origin(worker->taken);
@@ -171,6 +181,7 @@ static void load_zone(Worker *worker, Packed state) {
   const ZonePlan *const plan = worker->plan;
   dbm_unpack(worker->zone, plan->packing, state.words + state.count - plan->zone_words);
   zone_close(worker->zone);
+  worker->unwatched = zone_is_unwatched(plan, state);
   worker->sides.count = 0;
   for (size_t i = 0; i < plan->cuts.count; i++)
     PUSH(worker->sides, zone_side(plan, state, i));
@@ -215,8 +226,18 @@ static bool add_deaths(Worker *worker) {
   return sort_zone(worker) && store_all(worker, &wait, &worker->sorter.dead, true);
 }
 
+static bool add_watch(Worker *worker) {
+  const TimedStep start = {ACTION_WATCH_STARTS, .next = &worker->state,
+                           .invariant = worker->invariant};
+  zone_copy(worker->taken, worker->zone);
+  zone_reset(worker->taken, worker->plan->watch, 0);
+  worker->unwatched = false;
+  return enter(worker, &start, worker->taken);
+}
+
 static bool is_after_window(const ZonePlan *plan, Packed state) {
-  return plan->closing != SIZE_MAX && !zone_has_mark(plan, state, plan->closing);
+  return plan->closing != SIZE_MAX && !zone_is_unwatched(plan, state) &&
+         !zone_has_mark(plan, state, plan->closing);
 }
 
 static Expansion expand(void *pointer, Packed state, Successors *out, Error *error) {
@@ -228,7 +249,8 @@ static Expansion expand(void *pointer, Packed state, Successors *out, Error *err
       load(worker, state) && add_crossings(worker) &&
       (zone_is_dead(worker->plan, state) ||
        (stepper_each(&worker->stepper, &worker->state, (StepVisitor){worker, admits, take}) &&
-        (worker->plan->deadlocks != DEADLOCKS_EXACT || add_deaths(worker))));
+        (worker->plan->deadlocks != DEADLOCKS_EXACT || add_deaths(worker)))) &&
+      (!worker->unwatched || add_watch(worker));
   return ok ? EXPAND_OK : EXPAND_FAULT;
 }
 
@@ -259,7 +281,7 @@ static unsigned flags(void *pointer, Packed state) {
   const ZonePlan *const plan = worker->plan;
   Error ignored;
   begin(worker, NULL, &ignored);
-  unsigned found = 0;
+  unsigned found = zone_is_unwatched(plan, state) ? STATE_UNWATCHED : 0;
   if (plan->opening != SIZE_MAX && zone_has_mark(plan, state, plan->opening))
     found |= STATE_BEFORE_WINDOW;
   if (is_after_window(plan, state))

@@ -39,9 +39,11 @@ static bool find_cuts(const Model *model, const Query *query, Constraints *found
   const size_t before = found->count;
   const bool ok = clock_cuts(model, query->expr, found, error);
   const bool on_paths = query->kind == QUERY_LINEAR || query->kind == QUERY_DEADLINE;
-  const bool crosses = found->count > before || (is_about_runs(query) && query->window.from_open);
+  const bool crosses = found->count > before || query->window.floating ||
+                       (is_about_runs(query) && query->window.from_open);
   return ok && (!on_paths || !crosses || !mentions(query->expr, is_deadlock) ||
-                FAIL(error, "on zones, only EF and AG can mix deadlock with clock comparisons"));
+                FAIL(error, "on zones, only EF and AG of a condition can mix deadlock with clock "
+                            "comparisons or nested deadlines"));
 }
 
 bool zone_plan_accepts(const Model *model, const Query *query, Error *error) {
@@ -127,6 +129,7 @@ static bool lay_out(ZonePlan *plan, const Constraints *asked, const Gather *know
 // The window's cuts come first, so their indices are known.
 static void watch_window(ZonePlan *plan, Window window, Constraints *asked) {
   plan->watch = (uint32_t)plan->size++;
+  plan->floating = window.floating;
   if (window.from > 0 || window.from_open) {
     plan->opening = asked->count;
     PUSH(*asked, (RoyConstraint){plan->watch - 1, ROY_NONE, window.from, !window.from_open});
@@ -159,14 +162,14 @@ bool zone_plan(ZonePlan *plan, const Model *model, Batch batch, Error *error) {
   Constraints asked = {0};
   if (batch.count && batch.items[0]->kind == QUERY_DEADLINE)
     watch_window(plan, batch.items[0]->window, &asked);
-  const size_t window_cuts = asked.count;
+  plan->window_cuts = asked.count;
   bool ok = true;
   for (size_t i = 0; ok && i < batch.count; i++) {
     ok = find_cuts(model, batch.items[i], &asked, error);
     plan->outlasts |= batch.items[i]->knows;
     plan->follows_runs |= is_about_runs(batch.items[i]);
   }
-  plan->shows_clocks = asked.count > window_cuts;
+  plan->shows_clocks = asked.count > plan->window_cuts;
   Gather known = gather_new();
   model->table.clock_bounds(model->self, NULL, &known.sink);
   ok = ok && lay_out(plan, &asked, &known, error);
@@ -177,10 +180,10 @@ bool zone_plan(ZonePlan *plan, const Model *model, Batch batch, Error *error) {
   return ok;
 }
 
-// There is a mark for each cut, and then one for a deadlock.
+// There is a mark for each cut, then one for a watch that has yet to start, and one for a deadlock.
 void zone_plan_set_deadlocks(ZonePlan *plan, DeadlockMode mode) {
   plan->deadlocks = mode;
-  plan->mark_words = words_for_bits(plan->cuts.count + (mode == DEADLOCKS_EXACT));
+  plan->mark_words = words_for_bits(plan->cuts.count + plan->floating + (mode == DEADLOCKS_EXACT));
 }
 
 void zone_plan_free(ZonePlan *plan) {

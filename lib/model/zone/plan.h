@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
   const Model *model;
   size_t size;    // of a matrix
-  uint32_t watch; // the row of a clock that is never reset, if there is a window; else 0
+  uint32_t watch; // the row of a clock that the model never resets, if there is a window; else 0
   double scale;   // times are multiplied by it, to make them whole
   int32_t most;   // the largest constant
 
@@ -24,8 +24,10 @@ typedef struct {
   // one clock is an upper bound.
   Differences cuts;
   size_t opening, closing; // the window's cuts, or SIZE_MAX
-  bool shows_clocks;       // queries compare clocks
-  int32_t *floor;          // for each row, the constant that the cuts add to its bounds; or -1
+  size_t window_cuts;      // how many of the first are those
+  bool floating;     // the watch may start at any moment, and until then its cuts do not apply
+  bool shows_clocks; // queries compare clocks
+  int32_t *floor;    // for each row, the constant that the cuts add to its bounds; or -1
 
   DeadlockMode deadlocks;
   bool outlasts;     // the graph goes on after the window, since an observer cannot see it close

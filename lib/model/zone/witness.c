@@ -121,6 +121,11 @@ static bool leave(Realiser *realiser) {
   require_all(realiser, &realiser->invariant.limits);
   if (realiser->invariant.urgent)
     PUSH(realiser->constraints, (DateConstraint){step, step - 1});
+  if (realiser->path->actions.items[step] == ACTION_WATCH_STARTS) {
+    require_cell(realiser, states[step - 1]);
+    realiser->origins[realiser->plan->watch] = (Origin){step, 0};
+    return true;
+  }
   if (action_is_wait(realiser->path->actions.items[step])) {
     require_coincidence(realiser, states[step - 1], states[step]);
     return true;
