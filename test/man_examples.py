@@ -25,7 +25,7 @@ def is_unfinished(command):
     if command.rstrip().endswith(("\\", "|", "&&")):
         return True
     check = subprocess.run(["bash", "-n"], input=command, text=True, capture_output=True)
-    return "end of file" in check.stderr or "end-of-file" in check.stderr
+    return bool(re.search("end.of.file|EOF", check.stderr))
 
 
 def examples(block):
