@@ -32,7 +32,7 @@ static void draw(Heat *heat, Chart *chart, const double limits[SHADES], Buffer n
     for (size_t cell = 0; cell < heat->x.count * heat->y.count; cell++) {
       const size_t row = cell / heat->x.count;
       const double sum = heat->sums[cell];
-      if (heat->counts[cell] && (sum <= limits[shade] || shade + 1 == SHADES) &&
+      if (heat->counts[cell] > 0 && (sum <= limits[shade] || shade + 1 == SHADES) &&
           (shade == 0 || sum > limits[shade - 1]))
         series_add(series,
                    (Datum){heat->x.low + ((double)(cell % heat->x.count) + 0.5) * heat->x.step,

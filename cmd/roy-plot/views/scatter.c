@@ -66,7 +66,7 @@ static Outcome outcome_at(const Plotted *plotted, size_t row) {
 // With only one input, the outcomes stand on the other axis.
 static Datum place_of(const Plotted *plotted, size_t row) {
   return (Datum){field_at(plotted->x, row),
-                 plotted->y ? field_at(plotted->y, row) : outcome_at(plotted, row)};
+                 plotted->y ? field_at(plotted->y, row) : (double)outcome_at(plotted, row)};
 }
 
 typedef struct {
