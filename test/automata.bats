@@ -97,7 +97,7 @@ near() {
 }
 
 @test "any line ends will do, and a variable may be declared below its use" {
-  system 'location:P:l{initial:} # start' 'edge:P:l:l:a{do: n = n + 1}' int:1:0:3:0:n
+  system 'location:P:l{initial:} # start' 'edge:P:l:l:a{provided: n < 3 : do: n = n + 1}' int:1:0:3:0:n
   sed 's/$/\r/' model.tck | roy-check --space | holds '.[0].discrete_states == 4'
   tr '\n' '\r' <model.tck | roy-check --space | holds '.[0].discrete_states == 4'
 }
@@ -138,4 +138,19 @@ sync:P@a:P@a|process "P" takes part twice
 END
   system int:2:0:3:2:n 'location:P:l{initial:}' 'edge:P:l:l:a{do: n[n[0]] = 0}'
   refuses 'model.tck:8:' roy-check model.tck --space
+}
+
+@test "an integer that leaves its range is an error, unless the clocks rule the step out" {
+  system int:1:0:3:0:n 'location:P:l{initial:}' 'edge:P:l:l:a{do: n = n + 1}'
+  refuses 'model.tck:8: n would be 4, outside 0..3' roy-check model.tck -q 'AG n <= 3'
+  refuses 'model.tck:8: n would be 4, outside 0..3' roy-check model.tck -q 'P=? [ F<=99 deadlock ]'
+  system int:1:0:3:0:n 'location:P:l{initial: : invariant: y < 4}' \
+    'edge:P:l:l:a{provided: x == 1 : do: x = 0; n = n + 1}'
+  same "$(values -q 'sup(n)')" '[3]'
+}
+
+@test "an urgent location leaves the times of other processes alone" {
+  system 'location:P:l{initial: : urgent:}' location:P:m edge:P:l:m:a \
+    process:Q 'location:Q:l{initial: : invariant: y <= 2}' location:Q:m edge:Q:l:m:a
+  near 'F<=0.5 Q.m' 0.25
 }

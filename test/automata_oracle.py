@@ -51,11 +51,11 @@ class System:
         }
 
     def text(self):
-        lines = ["system:random", "event:a", "event:s", "clock:1:x", "clock:1:y", "int:1:0:1:0:n"]
+        lines = ["system:random", "event:a", "event:s", "clock:1:x", "clock:1:y", "int:1:-2:3:0:n"]
         for process, name in enumerate("PQ"):
             lines.append(f"process:{name}")
             for i, location in enumerate(self.locations[process]):
-                parts = ["invariant:" + "&&".join(map(spell, location["invariant"]))]
+                parts = ["invariant:" + "&&".join([*map(spell, location["invariant"]), "n>=0", "n<=1"])]
                 parts += [key + ":" for key in (location["kind"], "initial" * (i == 0)) if key]
                 lines.append(f"location:{name}:l{i}{{{' : '.join(parts)}}}")
             for edge in self.edges[process]:
@@ -85,10 +85,10 @@ class System:
             after, m, reset = list(places), n, list(clocks)
             for p, edge in group:
                 after[p], m = edge["target"], m + edge["adds"]
-                ok = ok and 0 <= m <= 1 and all(holds(atom, clocks, unit) for atom in edge["guard"])
+                ok = ok and all(holds(atom, clocks, unit) for atom in edge["guard"])
                 for clock, value in edge["resets"].items():
                     reset[clock] = value * unit
-            if ok and self.allows(after, reset, unit):
+            if ok and 0 <= m <= 1 and self.allows(after, reset, unit):
                 yield group[0][1]["event"], (tuple(after), m, tuple(reset))
 
 

@@ -22,7 +22,7 @@ write_parts() {
   printf '%s\n' dtmc 'module m' 's : [0..2];' "[toss] s=0 -> 0.3 : (s'=1) + 0.7 : (s'=2);" \
     endmodule 'formula heads = s=1;' >coin.pm
   printf '%s\n' system:s event:up int:1:0:3:0:n process:P 'location:P:l{initial:}' \
-    'edge:P:l:l:up{do: n = n + 1}' >counter.tck
+    'edge:P:l:l:up{provided: n < 3 : do: n = n + 1}' >counter.tck
 }
 
 setup() {
@@ -91,6 +91,50 @@ setup() {
   near 'P=? [ F !w.up ]' '1 - (-2 | exp)' statistical
 }
 
+@test "a network keeps its timing inside another" {
+  echo '{"instances": {"t": "timer.net", "w": {"model": "wear.sm", "constants": {"rate": 0.5}}}}' >inner.json
+  network '{"instances": {"in": "inner.json", "k": "coin.pm"}}'
+  near 'P=? [ F<=2 in.t.rung ]' 0.5 statistical
+  near 'P=? [ F in.t.rung && in.w.up ]' '(-0.5 | exp) - (-1.5 | exp)' statistical
+}
+
+@test "an urgent location outruns a rate, also without clocks" {
+  printf '%s\n' system:s event:go process:P 'location:P:l{initial: : urgent:}' location:P:m edge:P:l:m:go >rush.tck
+  network '{"instances": {"r": "rush.tck", "w": "wear.sm"}}'
+  near 'P=? [ F r.P.l && !w.up ]' 0 statistical
+  near 'P=? [ F<=1 !w.up ]' '1 - (-1 | exp)' statistical
+}
+
+@test "a rate is not swayed by the deadlines of an independent part" {
+  printf '%s\n' system:s event:go clock:1:x process:P 'location:P:l{initial: : invariant: x <= 0}' location:P:m \
+    'edge:P:l:m:go{provided: Q == 1}' int:1:0:1:0:Q process:R 'location:R:l{initial:}' location:R:m \
+    'edge:R:l:m:go{do: Q = 1}' >pressed.tck
+  network '{"instances": {"p": "pressed.tck", "w": "wear.sm"}}'
+  near 'P=? [ F<=1 !w.up ]' '1 - (-1 | exp)' statistical
+}
+
+@test "a branch that breaks an invariant loses its rate, or passes on its probability" {
+  local invariant
+  printf '%s\n' ctmc 'module m' 's : [0..2];' "[] s=0 -> 1 : (s'=1) + 2 : (s'=2);" endmodule >fork.sm
+  for invariant in 's != 1' 'x <= (if s == 1 then -1 else 99)'; do
+    printf '%s\n' system:s clock:1:x int:1:0:2:0:s process:P "location:P:l{initial: : invariant: $invariant}" >veto.tck
+    network '{"instances": {"v": "veto.tck", "f": "fork.sm"}, "share": {"s": ["*.s"]}}'
+    near 'P=? [ F<=0.5 s = 2 ]' '1 - (-1 | exp)' statistical
+    network '{"instances": {"v": "veto.tck", "k": "coin.pm"}, "share": {"s": ["*.s"]}}'
+    near 'P=? [ F<=1 s = 2 ]' '1 - (-1 | exp)' statistical
+  done
+}
+
+@test "an action stands for the synchronisations inside its instance" {
+  printf '%s\n' system:s event:send event:receive process:P 'location:P:l{initial:}' location:P:m \
+    edge:P:l:m:send process:Q 'location:Q:l{initial:}' edge:Q:l:l:receive sync:P@send:Q@receive >pair.tck
+  network '{"instances": {"p": "pair.tck", "r": "ring.net"}, "sync": {"both": ["p.send", "r.on"]}}'
+  same "$(values -q 'EF p.P.m' -q 'E(r.c == 0 U r.c == 0 && p.P.m)' -q 'EF enabled(p.receive)')" '[true,false,true]'
+  cp net.json inner.json
+  network '{"instances": {"in": "inner.json", "c": "counter.tck"}, "sync": {"all": ["in.p.receive", "c.up"]}}'
+  same "$(values -q 'EF c.n == 1' -q 'AG(in.p.P.m <-> c.n == 1)')" '[true,true]'
+}
+
 @test "a token from another kind of model starts a transition's clock" {
   printf '%s\n' system:s event:put int:1:0:1:0:n clock:1:x process:P \
     'location:P:l{initial: : invariant: x <= 5}' location:P:m 'edge:P:l:m:put{provided: x == 5 : do: n = 1}' >feed.tck
@@ -109,7 +153,8 @@ setup() {
                      "out1": ["r1.on", "lock.give"], "out2": ["r2.on", "lock.give"]}}'
   same "$(values -q 'AG(r1.b + r2.b <= 1)' -q 'AG EF enabled(in2)')" '[true,true]'
   roy-check net.json --space | holds '.[0].states == 8'
-  refuses 'ask for enabled(in1)' roy-check net.json -q 'EF enabled(r1.go)'
+  same "$(values -q 'AG(enabled(lock.take) <-> enabled(in1) || enabled(in2))' \
+    -q 'AG(enabled(r1.go) <-> enabled(in1))')" '[true,true]'
 }
 
 @test "the picture shows each instance, or the states if none has a structure" {

@@ -59,3 +59,11 @@ values() { roy-check "$@" | jq -cs 'map(.value)'; }
   refuses 'cannot be observed' roy-check "$ROOT/examples/fischer/fischer.tck" --observe x1 -q 'EF K(cs1)'
   refuses 'K(AF faulty)' roy-check "$VALVE" --observe open -q 'EF K(AF faulty)'
 }
+
+@test "an event is seen in each synchronisation that it is in" {
+  printf '%s\n' system:s event:send event:receive process:P 'location:P:l{initial:}' location:P:m \
+    edge:P:l:m:send process:Q 'location:Q:l{initial:}' edge:Q:l:l:receive sync:P@send:Q@receive \
+    process:R 'location:R:l{initial:}' location:R:m edge:R:l:m:send >pair.tck
+  roy-check pair.tck --observe send -q 'AG(P.m -> K(P.m))' | holds '.[0].value == true'
+  roy-check pair.tck --observe receive -q 'AG(P.m -> K(P.m))' -q 'EF K(R.m)' | holds 'map(.value) == [true, false]'
+}

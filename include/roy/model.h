@@ -190,6 +190,10 @@ typedef struct {
   // actions with guards race. Else branches go by their weights, actions are equally likely, and a
   // step takes one unit of time.
   RoyStatus (*draw)(RoyWork *work, RoyState *state, RoyDraw *draw);
+
+  // Whether this action is one that an urgent invariant waits for. In a race these go at once,
+  // and leave the times that the others have drawn alone.
+  RoyStatus (*urgency)(RoyWork *work, const RoyState *state, RoyAction action, bool *urgent);
 } RoySemantics;
 
 // The one name that a plug-in defines.

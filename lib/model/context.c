@@ -82,6 +82,11 @@ void context_alias(Context *context, Span name, Symbol symbol) {
   declare(context, name, symbol, &stored);
 }
 
+void context_mark_wholes(const Context *context, bool *marked) {
+  for (size_t i = 0; i < context->joined.count; i++)
+    marked[context->joined.items[i].whole] |= marked[context->joined.items[i].part];
+}
+
 const Symbol *context_find(const Context *context, Span name) {
   const size_t number = names_find(&context->names, name);
   return number == NAME_ABSENT ? NULL : &context->symbols.items[number];
@@ -181,6 +186,7 @@ void context_free(Context *context) {
   free(context->clocks.items);
   names_free(&context->actions);
   free(context->joined.items);
+  free(context->shared.items);
   names_free(&context->rewards);
   names_free(&context->players);
   names_free(&context->settable);

@@ -31,7 +31,7 @@ typedef struct {
   const Span *value_names; // what rows show for its values, from 0; borrowed, or NULL
 } Variable;
 
-// An action that a network takes only as part of another.
+// An action that is taken as part of another. Inner ones come first.
 typedef struct {
   uint32_t part, whole;
 } Joined;
@@ -46,6 +46,7 @@ typedef struct {
   uint32_t storage_count;
   Names actions, rewards, players;
   ARRAY(Joined) joined;
+  ARRAY(uint32_t) shared; // variables, of all networks
 
   Buffer scope; // "pump1." inside that instance
   Buffer scoped;
@@ -77,6 +78,9 @@ uint32_t context_hidden_variable(Context *context, int64_t low, int64_t high);
 
 // Makes a name in the current scope stand for an existing variable or clock: this is sharing.
 void context_alias(Context *context, Span name, Symbol symbol);
+
+// Adds, to the actions that are marked, all those that they take part in.
+void context_mark_wholes(const Context *context, bool *marked);
 
 // By full name; NULL if there is none.
 const Symbol *context_find(const Context *context, Span name);

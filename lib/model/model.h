@@ -49,6 +49,9 @@ struct Model {
   // With several initial states, a query must hold in each. Otherwise E means from some.
   bool every_initial;
 
+  // Its invariant may be urgent, which matters beside rates even if it has no clocks.
+  bool halts_time;
+
   // The rest is optional.
 
   // Gives queries further names, such as formulas and labels. For any other name it calls

@@ -7,18 +7,30 @@ static double is_deadlock(const void *context, size_t argument, Valuation *valua
   return ((const Probe *)valuation->state)->state->deadlock;
 }
 
-static double is_enabled(const void *context, size_t label, Valuation *valuation) {
-  (void)context;
+// `marked` is NULL, or shows the actions that this one takes part in.
+static double is_enabled(const void *marked, size_t label, Valuation *valuation) {
   Probe *const probe = (Probe *)valuation->state;
   const Model *const model = probe->origin;
   if (model->enabled)
     return model->enabled(model, probe->state, (uint32_t)label);
   probe->failed |=
       model->table.actions(&probe->work, probe->state, gather_clear(&probe->gather)) == ROY_FAULT;
-  for (size_t i = 0; i < probe->gather.actions.count; i++)
-    if (model_label(model, probe->gather.actions.items[i]) == label)
+  for (size_t i = 0; i < probe->gather.actions.count; i++) {
+    const uint32_t listed = model_label(model, probe->gather.actions.items[i]);
+    if (listed == label || (marked && listed != ROY_NONE && ((const bool *)marked)[listed]))
       return true;
+  }
   return false;
+}
+
+static const bool *mark_wholes(const Context *context, size_t label, Arena *arena) {
+  if (context->joined.count == 0)
+    return NULL;
+  bool *const marked = arena_allocate(arena, context->actions.count);
+  memset(marked, 0, context->actions.count);
+  marked[label] = true;
+  context_mark_wholes(context, marked);
+  return marked;
 }
 
 static const Term *resolve_enabled(const Scope *scope, const Expr *call, Error *error) {
@@ -30,14 +42,9 @@ static const Term *resolve_enabled(const Scope *scope, const Expr *call, Error *
   }
   const Span name = call->operands[0]->name;
   const size_t label = names_find(actions, name);
-  for (size_t i = 0; i < origin->context->joined.count; i++)
-    if (origin->context->joined.items[i].part == label) {
-      error_set(error, "\"%.*s\" is synchronised; ask for enabled(%s)", SPAN_ARGS(name),
-                actions->items[origin->context->joined.items[i].whole].text);
-      return NULL;
-    }
   if (label != NAME_ABSENT && (origin->enabled || origin->table.actions))
-    return term_callback(scope->arena, TYPE_BOOLEAN, is_enabled, NULL, label);
+    return term_callback(scope->arena, TYPE_BOOLEAN, is_enabled,
+                         mark_wholes(origin->context, label, scope->arena), label);
   error_set(error, "the model has no transition or action \"%.*s\"", SPAN_ARGS(name));
   names_suggest(actions, name, error);
   return NULL;

@@ -78,7 +78,7 @@ RoyStatus delays_allowed(const Model *model, RoyWork *work, const RoyState *stat
   bool urgent = false;
   const RoyStatus status = model->table.invariant(work, state, gather_clear(gather), &urgent);
   *allowed = narrow(urgent ? (Delays){0} : ANY_DELAY, &gather->constraints, state->clocks, NULL);
-  if (status == ROY_BLOCKED || allowed->from > 0 || allowed->from_open)
+  if (status == ROY_BLOCKED || allowed->from > 0 || allowed->from_open || is_empty(*allowed))
     *allowed = NO_DELAY;
   return status == ROY_FAULT ? ROY_FAULT : ROY_OK;
 }
@@ -111,10 +111,16 @@ RoyStatus race_enter(Race *race, const Model *model, RoyWork *work, const RoySta
   race->gather.constraints.count = 0;
   if (model->table.guard(work, state, runner.action, &race->gather.sink) == ROY_FAULT)
     return ROY_FAULT;
-  runner.window = narrow(ANY_DELAY, &race->gather.constraints, state->clocks, NULL);
+  bool urgent = false;
+  if (race->allowed.to == 0 && model->table.urgency &&
+      model->table.urgency(work, state, runner.action, &urgent) == ROY_FAULT)
+    return ROY_FAULT;
+  runner.window =
+      narrow(urgent ? (Delays){0} : ANY_DELAY, &race->gather.constraints, state->clocks, NULL);
   if (is_empty(runner.window))
     return ROY_OK;
-  const Runner *const earlier = find_earlier(race, &runner);
+  // A rate draws afresh: a time that was kept is known to be later than those that were redrawn.
+  const Runner *const earlier = runner.memoryless ? NULL : find_earlier(race, &runner);
   if (earlier && isfinite(earlier->time) && earlier->rate == runner.rate &&
       is_near(earlier->window.from, runner.window.from) &&
       is_near(earlier->window.to, runner.window.to))

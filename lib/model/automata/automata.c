@@ -74,6 +74,10 @@ static void name_rendezvous(const Automata *automata, Rendezvous *rendezvous, Co
   for (size_t i = 0; i < events.count; i++)
     buffer_printf(&name, "%s%s", i ? "+" : "", events.items[i].text);
   rendezvous->action = context_action(context, buffer_span(&name));
+  for (size_t i = 0; events.count > 1 && i < events.count; i++) {
+    const Joined joined = {context_action(context, events.items[i]), rendezvous->action};
+    PUSH(context->joined, joined);
+  }
   buffer_free(&name);
   names_free(&events);
 }

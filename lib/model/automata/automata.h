@@ -49,6 +49,10 @@ typedef struct {
   Span text; // for pictures
 } Location;
 
+static inline bool location_halts_time(const Location *location) {
+  return location->urgent || location->committed;
+}
+
 typedef struct {
   uint32_t source, target, event;
   uint32_t order; // of declaration

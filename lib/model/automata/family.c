@@ -102,6 +102,8 @@ static bool read_tck(const ModelFile *file, Model *model, Error *error) {
     return false;
   model->semantics = automata->timed ? "ta" : "automata";
   model->table.characteristics = automata->timed ? ROY_TIMED : 0;
+  for (size_t i = 0; i < automata->locations.count; i++)
+    model->halts_time |= location_halts_time(&automata->locations.items[i]);
   return true;
 }
 

@@ -2,6 +2,8 @@
 // index plus 1, and its lower half counts through the combinations of edges that are enabled.
 #include "model/automata/semantics.h"
 
+#include <inttypes.h>
+
 enum { MOST_COMBINATIONS = 1000000, MOST_ROUNDS = 10000000 };
 
 typedef struct {
@@ -116,7 +118,9 @@ static RoyStatus assign(RoyWork *work, const Order *order, RoyState *state, Valu
   const size_t slot = term_slot(order->target, valuation);
   const int64_t value = term_integer(order->value, valuation);
   if (order->kind == ORDER_ASSIGN && (value < order->low || value > order->high))
-    return ROY_BLOCKED;
+    return WORK_FAIL(work, "%s:%u: %.*s would be %" PRId64 ", outside %" PRId64 "..%" PRId64,
+                     order->target->source->file, order->target->source->line,
+                     EXPR_ARGS(order->target->source), value, order->low, order->high);
   if (order->kind == ORDER_ASSIGN)
     state->values[slot] = value;
   else if (value >= 0)
@@ -217,7 +221,7 @@ static RoyStatus invariant(RoyWork *work, const RoyState *state, RoySink *sink, 
   Valuation valuation = {state->values};
   for (size_t i = 0; i < automata->processes.count; i++) {
     const Location *const location = automata_location(automata, i, state->values);
-    *urgent |= location->urgent || location->committed;
+    *urgent |= location_halts_time(location);
     list_tests(automata, location->invariant, &valuation, sink);
   }
   return checked(work, &valuation, check_invariants(automata, &valuation));
@@ -234,6 +238,15 @@ static RoyStatus guard(RoyWork *work, const RoyState *state, RoyAction action, R
     list_tests(automata, edge->guard, &valuation, sink);
     list_tests(automata, automata->locations.items[edge->source].invariant, &valuation, sink);
   }
+  return checked(work, &valuation, ROY_OK);
+}
+
+static RoyStatus urgency(RoyWork *work, const RoyState *state, RoyAction action, bool *urgent) {
+  const Automata *const automata = work->model;
+  Valuation valuation = {state->values};
+  const Scratch *const scratch = choose_edges(work, action, &valuation);
+  for (size_t i = 0; i < scratch->chosen.count; i++)
+    *urgent |= location_halts_time(&automata->locations.items[scratch->chosen.items[i]->source]);
   return checked(work, &valuation, ROY_OK);
 }
 
@@ -322,4 +335,5 @@ const RoySemantics automata_semantics = {.size = sizeof(RoySemantics),
                                          .scratch_free = scratch_free,
                                          .invariant = invariant,
                                          .guard = guard,
-                                         .clock_bounds = clock_bounds};
+                                         .clock_bounds = clock_bounds,
+                                         .urgency = urgency};

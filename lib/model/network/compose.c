@@ -44,7 +44,8 @@ static bool bind_labels(Network *network, Error *error) {
     const Synchronisation *const synchronisation = &network->synchronisations.items[i];
     for (size_t j = 0; j < synchronisation->participants.count; j++) {
       const Participant participant = synchronisation->participants.items[j];
-      network->bound[participant.label] = true;
+      for (size_t k = 0; k <= participant.whole_count; k++)
+        network->bound[participant_label(&participant, k)] = true;
       if (network->parts[participant.part].self_timed)
         return FAIL(error, "\"%s\" cannot be synchronised, since its model draws its own steps",
                     actions->items[participant.label].text);
@@ -87,7 +88,10 @@ bool network_compose(Network *network, Model *model, Error *error) {
     if (!part->absorbed && !survey_part(network, part, &survey, error))
       return false;
     model->every_initial |= part->model.every_initial;
+    model->halts_time |= part->model.halts_time;
   }
+  if (model->halts_time && survey.characteristics & ROY_RATES)
+    survey.characteristics |= ROY_TIMED;
   model->table.characteristics = characteristics_of(survey);
   network->whole = *model;
   drop_capabilities(&model->table, survey, network->game != NULL);

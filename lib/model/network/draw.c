@@ -14,13 +14,6 @@ void network_restart(NetworkScratch *scratch) {
   forget_pending(scratch);
 }
 
-static bool has_rate(const Moves *moves, const Joint *joint) {
-  for (size_t i = joint->first; i < joint->end; i++)
-    if (moves->network->parts[moves_member(moves, i)->part].model.table.characteristics & ROY_RATES)
-      return true;
-  return false;
-}
-
 static RoyStatus run_race(RoyWork *work, const RoyState *state, RoyDraw *draw) {
   NetworkScratch *const scratch = work->scratch;
   Moves *const moves = &scratch->moves;
@@ -32,10 +25,14 @@ static RoyStatus run_race(RoyWork *work, const RoyState *state, RoyDraw *draw) {
   for (size_t i = 0; status == ROY_OK && i < moves->joints.count; i++) {
     const Joint *const joint = &moves->joints.items[i];
     status = race_enter(&scratch->race, whole, work, state,
-                        (Runner){joint->code, joint->weight, has_rate(moves, joint)});
+                        (Runner){joint->code, joint->weight, code_has_rate(joint->code)});
   }
   moves->pinned = NULL;
-  return status == ROY_OK ? race_finish(&scratch->race, whole, work, state, draw) : status;
+  scratch->racing = state;
+  if (status == ROY_OK)
+    status = race_finish(&scratch->race, whole, work, state, draw);
+  scratch->racing = NULL;
+  return status;
 }
 
 // A part that is blocked keeps the action ROY_NONE.
@@ -98,13 +95,13 @@ RoyStatus network_take_pending(RoyWork *work, RoyState *state, size_t part) {
 RoyStatus network_delay(RoyWork *work, RoyState *state, double time) {
   const Network *const network = work->model;
   Moves *const moves = &((NetworkScratch *)work->scratch)->moves;
-  size_t done = network->parts[0].first_clock;
+  size_t done = network->parts[0].first.clocks;
   for (size_t i = 0; i < network->part_count; i++) {
     const Part *const part = &network->parts[i];
     if (!part->self_timed || !part->model.table.delay)
       continue;
-    clocks_advance(state->clocks + done, part->first_clock - done, time);
-    done = part->end_clock;
+    clocks_advance(state->clocks + done, part->first.clocks - done, time);
+    done = part->end.clocks;
     if (moves_check(moves, i, part->model.table.delay(moves_lend(moves, i, work), state, time),
                     work) == ROY_FAULT)
       return ROY_FAULT;

@@ -4,14 +4,17 @@
 
 typedef ARRAY(Fusion) Fusions;
 
+static const uint32_t *keep_labels(Network *network, const uint32_t *labels, size_t count) {
+  const size_t size = count * sizeof *labels;
+  return count ? memcpy(arena_allocate(&network->arena, size), labels, size) : NULL;
+}
+
 static void add_fusion(Network *network, Fusions *fusions, uint32_t label, const uint32_t *members,
                        size_t count) {
   for (size_t i = 0; i < fusions->count; i++)
     if (fusions->items[i].label == label)
       return;
-  uint32_t *const kept = arena_allocate(&network->arena, count * sizeof *kept);
-  memcpy(kept, members, count * sizeof *kept);
-  PUSH(*fusions, (Fusion){label, kept, count});
+  PUSH(*fusions, (Fusion){label, keep_labels(network, members, count), count});
 }
 
 static bool belongs(const Network *network, size_t host, size_t part) {
@@ -57,13 +60,40 @@ static bool fuse_into(Network *network, uint32_t host, Error *error) {
   return ok;
 }
 
-bool network_fuse(Network *network, Error *error) {
+static void find_wholes(Network *network, Participant *participant) {
+  const Context *const context = network->context;
+  bool *const marked = allocate(context->actions.count, sizeof *marked);
+  marked[participant->label] = true;
+  context_mark_wholes(context, marked);
+  ARRAY(uint32_t) wholes = {0};
+  for (size_t i = 0; i < context->joined.count; i++) {
+    const uint32_t whole = context->joined.items[i].whole;
+    if (marked[whole])
+      PUSH(wholes, whole);
+    marked[whole] = false;
+  }
+  participant->wholes = keep_labels(network, wholes.items, wholes.count);
+  participant->whole_count = wholes.count;
+  free(wholes.items);
+  free(marked);
+}
+
+static void record_joins(Network *network) {
+  for (size_t i = 0; network->context->joined.count && i < network->synchronisations.count; i++)
+    for (size_t j = 0; j < network->synchronisations.items[i].participants.count; j++)
+      find_wholes(network, &network->synchronisations.items[i].participants.items[j]);
   for (size_t i = 0; i < network->synchronisations.count; i++) {
     const Synchronisation *const synchronisation = &network->synchronisations.items[i];
     for (size_t j = 0; j < synchronisation->participants.count; j++)
-      PUSH(network->context->joined,
-           (Joined){synchronisation->participants.items[j].label, synchronisation->label});
+      for (size_t k = 0; k <= synchronisation->participants.items[j].whole_count; k++)
+        PUSH(network->context->joined,
+             (Joined){participant_label(&synchronisation->participants.items[j], k),
+                      synchronisation->label});
   }
+}
+
+bool network_fuse(Network *network, Error *error) {
+  record_joins(network);
   for (uint32_t i = 0; i < network->part_count; i++)
     if (network->parts[i].model.fuse && !network->parts[i].absorbed &&
         !fuse_into(network, i, error))

@@ -25,45 +25,94 @@ RoyStatus moves_check(Moves *moves, size_t part, RoyStatus status, RoyWork *work
 
 // ---- Listing
 
-static void add_move(Moves *moves, RoyAction action, uint32_t choice, double weight) {
-  const Model *const model = &moves->network->parts[moves->part].model;
-  PUSH(moves->moves, (Move){moves->part, model_label(model, action), choice, action, weight,
-                            moves->branches.count, moves->branches.count});
+static bool storage_equal(const RoyStorage *a, const RoyStorage *b) {
+  return span_equal((Span){a->bytes, a->length}, (Span){b->bytes, b->length});
 }
 
-static void take_action(RoySink *sink, RoyAction action) { add_move((Moves *)sink, action, 0, 1); }
+// Clocks apart.
+static bool are_alike(const RoyState *a, const RoyState *b, Declarations first, Declarations end) {
+  if (memcmp(a->values + first.variables, b->values + first.variables,
+             (end.variables - first.variables) * sizeof(int64_t)) != 0)
+    return false;
+  for (size_t i = first.storages; i < end.storages; i++)
+    if (!storage_equal(&a->storages[i], &b->storages[i]))
+      return false;
+  return true;
+}
 
-// A chain has one choice, in which only the branches of one action belong together.
+static bool agree_on(const uint32_t *variables, size_t count, const RoyState *a,
+                     const RoyState *b) {
+  for (size_t i = 0; i < count; i++)
+    if (a->values[variables[i]] != b->values[variables[i]])
+      return false;
+  return true;
+}
+
+static void add_move(Moves *moves, RoyAction action, double weight, const Branch *branches) {
+  const Model *const model = &moves->network->parts[moves->part].model;
+  PUSH(moves->moves, (Move){moves->part, model_label(model, action), action, weight, branches, 0});
+}
+
+static void take_action(RoySink *sink, RoyAction action) {
+  add_move((Moves *)sink, action, 1, NULL);
+}
+
 static void take_branch(RoySink *sink, const RoyState *next, RoyAction action, uint32_t choice,
                         double weight) {
   Moves *const moves = (Moves *)sink;
-  const Model *const model = &moves->network->parts[moves->part].model;
-  const Move *const last = moves->moves.count > moves->first_moves[moves->part]
-                               ? &moves->moves.items[moves->moves.count - 1]
-                               : NULL;
-  if (!last || last->choice != choice ||
-      (last->action != action && !(model->table.characteristics & ROY_DECISIONS)))
-    add_move(moves, action, choice, 0);
-  RESERVE(moves->branches, moves->branches.count + 1);
-  Branch *const branch = &moves->branches.items[moves->branches.count++];
-  if (moves->branches.count > moves->branch_states) {
-    branch->state = state_new(model->context);
-    moves->branch_states++;
+  const Context *const context = moves->network->context;
+  Branches *const own = &moves->branches[moves->part];
+  RESERVE(own->branches, own->branches.count + 1);
+  Branch *const branch = &own->branches.items[own->branches.count++];
+  if (own->branches.count > own->state_count) {
+    branch->state = state_new(context);
+    own->state_count++;
   }
-  state_copy(model->context, &branch->state, next);
-  branch->weight = weight;
-  moves->moves.items[moves->moves.count - 1].weight += weight;
-  moves->moves.items[moves->moves.count - 1].end_branch++;
+  state_copy(context, &branch->state, next);
+  *branch = (Branch){branch->state, action, choice, weight};
 }
 
-static RoyStatus list_part(Moves *moves, uint32_t index) {
+// A network with rates may also have actions without.
+static bool has_rate(const Model *model, RoyAction action) {
+  return model->table.characteristics & ROY_RATES &&
+         (model->disturb != network_disturb || code_has_rate(action));
+}
+
+// A chain has one choice, in which only the branches of one action belong together. Each rate is a
+// move of its own, so that one which another part rules out drops out of a race.
+static bool belong_together(const Model *model, const Branch *earlier, const Branch *later) {
+  return earlier->choice == later->choice &&
+         (model->table.characteristics & ROY_DECISIONS ||
+          (earlier->action == later->action && !has_rate(model, later->action)));
+}
+
+static void group_branches(Moves *moves, const Model *model) {
+  const Branches *const own = &moves->branches[moves->part];
+  for (size_t i = 0; i < own->branches.count; i++) {
+    const Branch *const branch = &own->branches.items[i];
+    if (i == 0 || !belong_together(model, branch - 1, branch))
+      add_move(moves, branch->action, 0, branch);
+    moves->moves.items[moves->moves.count - 1].weight += branch->weight;
+    moves->moves.items[moves->moves.count - 1].branch_count++;
+  }
+}
+
+// `earlier` is NULL, or the state that was listed last, with the same shared variables.
+static RoyStatus list_part(Moves *moves, uint32_t index, const RoyState *earlier) {
   const Part *const part = &moves->network->parts[index];
   const RoySemantics *const table = &part->model.table;
   moves->part = index;
   if (part->absorbed || part->self_timed)
     return ROY_OK;
-  return (table->successors ? table->successors : table->actions)(&moves->works[index],
-                                                                  &moves->state, &moves->sink);
+  if (!table->successors)
+    return table->actions(&moves->works[index], &moves->state, &moves->sink);
+  RoyStatus status = ROY_OK;
+  if (!earlier || !are_alike(earlier, &moves->state, part->first, part->end)) {
+    moves->branches[index].branches.count = 0;
+    status = table->successors(&moves->works[index], &moves->state, &moves->sink);
+  }
+  group_branches(moves, &part->model);
+  return status;
 }
 
 static uint64_t mix(uint64_t hash, uint64_t word) {
@@ -74,14 +123,23 @@ static uint64_t mix(uint64_t hash, uint64_t word) {
 static void add_joint(Moves *moves, uint32_t label, const size_t *members, size_t count) {
   Joint joint = {.weight = 1, .first = moves->members.count, .end = moves->members.count + count};
   uint64_t hash = 0;
+  bool rated = false;
   for (size_t i = 0; i < count; i++) {
     const Move *const move = &moves->moves.items[members[i]];
     PUSH(moves->members, members[i]);
     joint.weight *= move->weight;
     hash = mix(mix(hash, move->part + 1), move->action);
+    rated |= has_rate(&moves->network->parts[move->part].model, move->action);
   }
-  joint.code = code_of_joint(label, hash);
+  joint.code = rated ? code_with_rate(code_of_joint(label, hash)) : code_of_joint(label, hash);
   PUSH(moves->joints, joint);
+}
+
+static bool takes_part(const Participant *participant, uint32_t label) {
+  for (size_t i = 0; i <= participant->whole_count; i++)
+    if (participant_label(participant, i) == label)
+      return true;
+  return false;
 }
 
 static void combine(Moves *moves, const Synchronisation *synchronisation, size_t depth) {
@@ -93,7 +151,7 @@ static void combine(Moves *moves, const Synchronisation *synchronisation, size_t
   const size_t before = moves->joints.count;
   for (size_t i = moves->first_moves[participant.part];
        i < moves->first_moves[participant.part + 1] && moves->joints.count <= MOST_JOINTS; i++) {
-    if (moves->moves.items[i].label != participant.label)
+    if (!takes_part(&participant, moves->moves.items[i].label))
       continue;
     moves->picks[depth] = i;
     combine(moves, synchronisation, depth + 1);
@@ -121,32 +179,34 @@ static void separate_codes(Moves *moves) {
   }
 }
 
-static bool storage_equal(const RoyStorage *a, const RoyStorage *b) {
-  return span_equal((Span){a->bytes, a->length}, (Span){b->bytes, b->length});
+static bool is_listed(const Moves *moves, const RoyState *state) {
+  return moves->listed && are_alike(state, &moves->state, (Declarations){0},
+                                    declarations_of(moves->network->context));
 }
 
-static bool is_listed(const Moves *moves, const RoyState *state) {
+// Returns what list_part needs.
+static const RoyState *begin_listing(Moves *moves, const RoyState *state) {
   const Context *const context = moves->network->context;
-  if (!moves->listed ||
-      memcmp(state->values, moves->state.values, context->variables.count * sizeof(int64_t)) != 0)
-    return false;
-  for (size_t i = 0; i < context->storage_count; i++)
-    if (!storage_equal(&state->storages[i], &moves->state.storages[i]))
-      return false;
-  return true;
+  const RoyState earlier = moves->state;
+  const bool alike =
+      moves->listed && agree_on(context->shared.items, context->shared.count, &earlier, state);
+  moves->state = moves->trial;
+  moves->trial = earlier;
+  state_copy(context, &moves->state, state);
+  state_hide_clocks(context, &moves->state);
+  moves->listed = false;
+  moves->moves.count = moves->joints.count = moves->members.count = 0;
+  return alike ? &moves->trial : NULL;
 }
 
 RoyStatus moves_list(Moves *moves, const RoyState *state, RoyWork *work) {
   const Network *const network = moves->network;
   if (state == moves->pinned || is_listed(moves, state))
     return ROY_OK;
-  state_copy(network->context, &moves->state, state);
-  state_hide_clocks(network->context, &moves->state);
-  moves->listed = false;
-  moves->moves.count = moves->branches.count = moves->joints.count = moves->members.count = 0;
+  const RoyState *const earlier = begin_listing(moves, state);
   RESERVE(moves->joints, 1);
   for (uint32_t i = 0; i < network->part_count; i++) {
-    if (moves_check(moves, i, list_part(moves, i), work) == ROY_FAULT)
+    if (moves_check(moves, i, list_part(moves, i, earlier), work) == ROY_FAULT)
       return ROY_FAULT;
     moves->first_moves[i + 1] = moves->moves.count;
   }
@@ -180,22 +240,34 @@ const Joint *moves_find(Moves *moves, const RoyState *state, RoyAction code, Roy
 
 // ---- Steps
 
-// Each part starts from the listed state. What it changed there is carried over.
-static RoyStatus merge(const Moves *moves, const RoyState *result, RoyState *state, RoyWork *work) {
+static bool merge_variable(const Moves *moves, size_t variable, const RoyState *result,
+                           RoyState *state, RoyWork *work) {
+  const int64_t before = moves->state.values[variable];
+  if (result->values[variable] == before)
+    return true;
+  const bool untouched = state->values[variable] == before;
+  state->values[variable] = result->values[variable];
+  if (!untouched)
+    work_set_message(work, "two instances change the shared variable \"%s\" in one step",
+                     moves->network->context->variables.items[variable].name.text);
+  return untouched;
+}
+
+// Each part starts from the listed state. What it changed there, between `first` and `end` or in a
+// shared variable, is carried over.
+static RoyStatus merge(const Moves *moves, const RoyState *result, Declarations first,
+                       Declarations end, RoyState *state, RoyWork *work) {
   const Context *const context = moves->network->context;
-  const RoyState *const before = &moves->state;
-  for (size_t i = 0; i < context->variables.count; i++) {
-    if (result->values[i] == before->values[i])
-      continue;
-    if (state->values[i] != before->values[i])
-      return WORK_FAIL(work, "two instances change the shared variable \"%s\" in one step",
-                       context->variables.items[i].name.text);
-    state->values[i] = result->values[i];
-  }
-  for (size_t i = 0; i < context->clocks.count; i++)
+  for (size_t i = 0; i < context->shared.count && context->shared.items[i] < first.variables; i++)
+    if (!merge_variable(moves, context->shared.items[i], result, state, work))
+      return ROY_FAULT;
+  for (size_t i = first.variables; i < end.variables; i++)
+    if (!merge_variable(moves, i, result, state, work))
+      return ROY_FAULT;
+  for (size_t i = first.clocks; i < end.clocks; i++)
     state->clocks[i] = isnan(result->clocks[i]) ? state->clocks[i] : result->clocks[i];
-  for (size_t i = 0; i < context->storage_count; i++)
-    if (!storage_equal(&result->storages[i], &before->storages[i]))
+  for (size_t i = first.storages; i < end.storages; i++)
+    if (!storage_equal(&result->storages[i], &moves->state.storages[i]))
       storage_copy(&state->storages[i], &result->storages[i]);
   return ROY_OK;
 }
@@ -209,27 +281,25 @@ RoyStatus moves_apply(Moves *moves, const Joint *joint, RoyState *state, RoyWork
   RoyStatus status = ROY_OK;
   for (size_t i = joint->first; status == ROY_OK && i < joint->end; i++) {
     const Move *const move = moves_member(moves, i);
-    if (move->first_branch < move->end_branch) {
-      status =
-          merge(moves, &moves->branches.items[moves->picks[i - joint->first]].state, state, work);
+    const Part *const part = &moves->network->parts[move->part];
+    if (move->branches) {
+      status = merge(moves, &move->branches[moves->picks[i - joint->first]].state, part->first,
+                     part->end, state, work);
     } else if (i == joint->first) {
       status = moves_take(moves, move->part, move->action, state, work);
     } else {
       state_copy(moves->network->context, &moves->trial, &moves->state);
       status = moves_take(moves, move->part, move->action, &moves->trial, work);
-      status = status == ROY_OK ? merge(moves, &moves->trial, state, work) : status;
+      if (status == ROY_OK)
+        status = merge(moves, &moves->trial, (Declarations){0},
+                       declarations_of(moves->network->context), state, work);
     }
   }
   return status == ROY_OK ? moves_settle(moves, state, work) : status;
 }
 
 bool moves_share_alike(const Moves *moves, const RoyState *state) {
-  for (size_t i = 0; i < moves->network->shared.count; i++) {
-    const uint32_t variable = moves->network->shared.items[i];
-    if (state->values[variable] != moves->state.values[variable])
-      return false;
-  }
-  return true;
+  return agree_on(moves->network->shared.items, moves->network->shared.count, state, &moves->state);
 }
 
 RoyStatus moves_invariant(Moves *moves, const RoyState *state, RoySink *sink, bool *urgent,
@@ -274,6 +344,7 @@ void moves_init(Moves *moves, const Network *network) {
                    .works = allocate(network->part_count, sizeof(RoyWork)),
                    .state = state_new(network->context),
                    .first_moves = allocate(network->part_count + 1, sizeof(size_t)),
+                   .branches = allocate(network->part_count, sizeof(Branches)),
                    .picks = allocate(network->part_count, sizeof(size_t)),
                    .trial = state_new(network->context),
                    .ignored = gather_new()};
@@ -285,17 +356,19 @@ void moves_init(Moves *moves, const Network *network) {
 
 void moves_free(Moves *moves) {
   const Network *const network = moves->network;
-  for (size_t i = 0; i < network->part_count; i++)
+  for (size_t i = 0; i < network->part_count; i++) {
     work_free(&network->parts[i].model, &moves->works[i]);
-  for (size_t i = 0; i < moves->branch_states; i++)
-    state_free(network->context, &moves->branches.items[i].state);
+    for (size_t j = 0; j < moves->branches[i].state_count; j++)
+      state_free(network->context, &moves->branches[i].branches.items[j].state);
+    free(moves->branches[i].branches.items);
+  }
   state_free(network->context, &moves->state);
   state_free(network->context, &moves->trial);
   gather_free(&moves->ignored);
   free(moves->works);
   free(moves->moves.items);
   free(moves->first_moves);
-  free(moves->branches.items);
+  free(moves->branches);
   free(moves->joints.items);
   free(moves->members.items);
   free(moves->codes.items);

@@ -5,18 +5,28 @@
 #include "model/network/code.h"
 #include "model/network/network.h"
 
-// An action of one part, with its branches if the part lists any.
-typedef struct {
-  uint32_t part, label, choice;
-  RoyAction action;
-  double weight; // of its branches together; else 1
-  size_t first_branch, end_branch;
-} Move;
-
+// Only the part's own share of the state is up to date, and the shared variables.
 typedef struct {
   RoyState state;
+  RoyAction action;
+  uint32_t choice;
   double weight;
 } Branch;
+
+// Of one part. States stay allocated beyond the count.
+typedef struct {
+  ARRAY(Branch) branches;
+  size_t state_count;
+} Branches;
+
+// An action of one part, with its branches if the part lists any.
+typedef struct {
+  uint32_t part, label;
+  RoyAction action;
+  double weight; // of its branches together; else 1
+  const Branch *branches;
+  size_t branch_count;
+} Move;
 
 // An action of the network. Its code is the same in every state where its moves' actions are.
 typedef struct {
@@ -35,9 +45,8 @@ typedef struct {
   const RoyState *pinned; // known to be the listed one, which saves comparing it for each action
   uint32_t part;          // that is listing
   ARRAY(Move) moves;
-  size_t *first_moves;    // of each part, and the end
-  ARRAY(Branch) branches; // states stay allocated beyond the count
-  size_t branch_states;
+  size_t *first_moves; // of each part, and the end
+  Branches *branches;  // of each part; they stand until what the part can read changes
   ARRAY(Joint) joints;
   ARRAY(size_t) members;  // moves
   ARRAY(RoyAction) codes; // a hash set

@@ -5,6 +5,16 @@
 
 #include "model/load.h"
 
+// How many of each kind the context holds.
+typedef struct {
+  size_t variables, clocks, storages, rewards;
+} Declarations;
+
+static inline Declarations declarations_of(const Context *context) {
+  return (Declarations){context->variables.count, context->clocks.count, context->storage_count,
+                        context->rewards.count};
+}
+
 typedef struct {
   Span name;
   Model model;
@@ -13,7 +23,7 @@ typedef struct {
   bool absorbed; // another part has taken it in; see Model.fuse
 
   // What it declared.
-  uint32_t first_clock, end_clock, first_reward, end_reward, first_label, end_label;
+  Declarations first, end;
 
   // Only its own `draw` knows when it moves, so it takes no part in synchronisations.
   bool self_timed;
@@ -21,7 +31,16 @@ typedef struct {
 
 typedef struct {
   uint32_t part, label;
+
+  // The part's own synchronisations that the action is in. Each of them stands for it too.
+  const uint32_t *wholes;
+  size_t whole_count;
 } Participant;
+
+// The index goes up to `whole_count` itself.
+static inline uint32_t participant_label(const Participant *participant, size_t index) {
+  return index ? participant->wholes[index - 1] : participant->label;
+}
 
 typedef struct {
   uint32_t label;

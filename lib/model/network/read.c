@@ -166,6 +166,7 @@ static void start_shared(NetworkReader *reader, Span name) {
   reader->context->variables.items[index].low = INT64_MIN;
   reader->context->variables.items[index].high = INT64_MAX;
   PUSH(reader->network->shared, index);
+  PUSH(reader->context->shared, index);
 }
 
 static bool add_sharer(NetworkReader *reader, const Json *entry, uint32_t part, Span name) {
@@ -232,15 +233,11 @@ static bool list_constants(NetworkReader *reader, size_t part, const Json *const
 
 static bool compile_in_scope(NetworkReader *reader, Part *part) {
   Context *const context = reader->context;
-  part->first_clock = (uint32_t)context->clocks.count;
-  part->first_reward = (uint32_t)context->rewards.count;
-  part->first_label = (uint32_t)context->actions.count;
+  part->first = declarations_of(context);
   const size_t outer = context_enter(context, part->name);
   const bool ok = model_source_compile(&part->source, context, &part->model, reader->error);
   context_leave(context, outer);
-  part->end_clock = (uint32_t)context->clocks.count;
-  part->end_reward = (uint32_t)context->rewards.count;
-  part->end_label = (uint32_t)context->actions.count;
+  part->end = declarations_of(context);
   return ok;
 }
 
@@ -305,7 +302,7 @@ static bool add_participant(NetworkReader *reader, const Json *entry, uint32_t p
     return false;
   }
   PUSH(network->synchronisations.items[network->synchronisations.count - 1].participants,
-       (Participant){part, (uint32_t)label});
+       (Participant){.part = part, .label = (uint32_t)label});
   return true;
 }
 

@@ -61,30 +61,6 @@ static uint32_t label(const void *model, RoyAction action) {
   return code_label(action);
 }
 
-static size_t draw_branch(const Moves *moves, const Move *move, RoyWork *work) {
-  size_t branch = move->first_branch;
-  if (move->end_branch - branch < 2)
-    return branch;
-  double rest = roy_random_unit(work) * move->weight;
-  while (branch + 1 < move->end_branch && (rest -= moves->branches.items[branch].weight) > 0)
-    branch++;
-  work->likelihood *= moves->branches.items[branch].weight / move->weight;
-  return branch;
-}
-
-static RoyStatus next(RoyWork *work, RoyState *state, RoyAction action) {
-  NetworkScratch *const scratch = work->scratch;
-  Moves *const moves = &scratch->moves;
-  if (code_is_self_timed(action))
-    return network_take_pending(work, state, code_part(action));
-  const Joint *const joint = moves_find(moves, state, action, work);
-  if (!joint)
-    return ROY_FAULT;
-  for (size_t i = joint->first; i < joint->end; i++)
-    moves->picks[i - joint->first] = draw_branch(moves, moves_member(moves, i), work);
-  return moves_apply(moves, joint, state, work);
-}
-
 // ---- Branches
 
 typedef struct {
@@ -110,12 +86,11 @@ static RoyStatus list_branches(Branching *branching, const Joint *joint, size_t 
     return status;
   }
   const Move *const move = moves_member(moves, member);
-  if (move->first_branch == move->end_branch)
+  if (!move->branches)
     return list_branches(branching, joint, member + 1, weight);
-  for (size_t i = move->first_branch; i < move->end_branch; i++) {
+  for (size_t i = 0; i < move->branch_count; i++) {
     moves->picks[member - joint->first] = i;
-    if (list_branches(branching, joint, member + 1, weight * moves->branches.items[i].weight) ==
-        ROY_FAULT)
+    if (list_branches(branching, joint, member + 1, weight * move->branches[i].weight) == ROY_FAULT)
       return ROY_FAULT;
   }
   return ROY_OK;
@@ -170,6 +145,99 @@ static RoyStatus successors(RoyWork *work, const RoyState *state, RoySink *sink)
   return status;
 }
 
+// ---- Steps
+
+static RoyStatus check_invariants(RoyWork *work, const RoyState *state) {
+  Moves *const moves = moves_of(work);
+  Delays allowed;
+  if (delays_allowed(&moves->network->whole, work, state, &moves->ignored, &allowed) == ROY_FAULT)
+    return ROY_FAULT;
+  return allowed.from > 0 ? ROY_BLOCKED : ROY_OK;
+}
+
+typedef struct {
+  RoySink sink; // first, so that a branch finds the rest
+  RoyWork *work;
+  size_t members;
+  double total, kept;
+  bool failed;
+} Picker;
+
+static void consider_branch(RoySink *sink, const RoyState *next, RoyAction action, uint32_t choice,
+                            double weight) {
+  Picker *const picker = (Picker *)sink;
+  NetworkScratch *const scratch = picker->work->scratch;
+  (void)action, (void)choice;
+  const RoyStatus status = check_invariants(picker->work, next);
+  picker->failed |= status == ROY_FAULT;
+  if (status != ROY_OK)
+    return;
+  picker->total += weight;
+  if (roy_random_unit(picker->work) * picker->total >= weight)
+    return;
+  picker->kept = weight;
+  memcpy(scratch->kept_picks, scratch->moves.picks, picker->members * sizeof *scratch->kept_picks);
+}
+
+static size_t draw_branch(const Move *move, RoyWork *work) {
+  size_t branch = 0;
+  if (move->branch_count < 2)
+    return branch;
+  double rest = roy_random_unit(work) * move->weight;
+  while (branch + 1 < move->branch_count && (rest -= move->branches[branch].weight) > 0)
+    branch++;
+  work->likelihood *= move->branches[branch].weight / move->weight;
+  return branch;
+}
+
+// Replaces `picks` with one of the branches that the invariants allow, if there is any.
+static RoyStatus pick_allowed(RoyWork *work, const RoyState *state, const Joint *joint) {
+  NetworkScratch *const scratch = work->scratch;
+  Picker picker = {{.branch = consider_branch}, work, joint->end - joint->first};
+  Branching branching = {work, state, &picker.sink, .total = 1};
+  if (list_branches(&branching, joint, joint->first, 1) == ROY_FAULT || picker.failed)
+    return ROY_FAULT;
+  if (!(picker.kept > 0))
+    return ROY_BLOCKED;
+  work->likelihood *= picker.kept / picker.total;
+  memcpy(scratch->moves.picks, scratch->kept_picks, picker.members * sizeof *scratch->kept_picks);
+  return ROY_OK;
+}
+
+// Listing all branches is exponential in the parts, so it waits until one that was drawn fails.
+static RoyStatus pick_branches(RoyWork *work, const RoyState *state, const Joint *joint) {
+  NetworkScratch *const scratch = work->scratch;
+  Moves *const moves = &scratch->moves;
+  const double likelihood = work->likelihood;
+  bool several = false;
+  for (size_t i = joint->first; i < joint->end; i++) {
+    moves->picks[i - joint->first] = draw_branch(moves_member(moves, i), work);
+    several |= moves_member(moves, i)->branch_count > 1;
+  }
+  if (!several)
+    return ROY_OK;
+  state_copy(moves->network->context, &scratch->next, state);
+  RoyStatus status = moves_apply(moves, joint, &scratch->next, work);
+  status = status == ROY_OK ? check_invariants(work, &scratch->next) : status;
+  if (status != ROY_BLOCKED)
+    return status;
+  work->likelihood = likelihood;
+  return pick_allowed(work, state, joint);
+}
+
+static RoyStatus next(RoyWork *work, RoyState *state, RoyAction action) {
+  NetworkScratch *const scratch = work->scratch;
+  Moves *const moves = &scratch->moves;
+  if (code_is_self_timed(action))
+    return network_take_pending(work, state, code_part(action));
+  const Joint *const joint = moves_find(moves, state, action, work);
+  if (!joint || pick_branches(work, scratch->racing ? scratch->racing : state, joint) == ROY_FAULT)
+    return ROY_FAULT;
+  return moves_apply(moves, joint, state, work);
+}
+
+// ---- Rewards and players
+
 // A part's own action within the network's; ROY_BLOCKED if it has none.
 static RoyStatus find_share(RoyWork *work, const RoyState *state, RoyAction action, size_t part,
                             RoyAction *own) {
@@ -199,7 +267,7 @@ static RoyStatus reward(RoyWork *work, const RoyState *state, uint32_t structure
   const Network *const network = work->model;
   Moves *const moves = moves_of(work);
   size_t index = 0;
-  while (index + 1 < network->part_count && structure >= network->parts[index].end_reward)
+  while (index + 1 < network->part_count && structure >= network->parts[index].end.rewards)
     index++;
   const RoySemantics *const table = &network->parts[index].model.table;
   RoyAction own = 0;
@@ -241,6 +309,21 @@ static RoyStatus guard(RoyWork *work, const RoyState *state, RoyAction action, R
   return status;
 }
 
+static RoyStatus urgency(RoyWork *work, const RoyState *state, RoyAction action, bool *urgent) {
+  Moves *const moves = moves_of(work);
+  const Joint *const joint = moves_find(moves, state, action, work);
+  RoyStatus status = joint ? ROY_OK : ROY_FAULT;
+  for (size_t i = joint ? joint->first : 0; status == ROY_OK && !*urgent && i < joint->end; i++) {
+    const Move *const move = moves_member(moves, i);
+    const RoySemantics *const table = &moves->network->parts[move->part].model.table;
+    if (table->urgency)
+      status =
+          moves_check(moves, move->part,
+                      table->urgency(&moves->works[move->part], state, move->action, urgent), work);
+  }
+  return status;
+}
+
 static void clock_bounds(const void *model, const RoyState *state, RoySink *sink) {
   const Network *const network = model;
   for (size_t i = 0; i < network->part_count; i++) {
@@ -258,6 +341,7 @@ static void *scratch_new(const void *model) {
   moves_init(&scratch->moves, network);
   scratch->next = state_new(network->context);
   scratch->pending = allocate(network->part_count, sizeof *scratch->pending);
+  scratch->kept_picks = allocate(network->part_count, sizeof *scratch->kept_picks);
   network_restart(scratch);
   return scratch;
 }
@@ -269,6 +353,7 @@ static void scratch_free(void *pointer) {
   state_free(context, &scratch->next);
   race_free(&scratch->race, context);
   free(scratch->pending);
+  free(scratch->kept_picks);
   free(scratch);
 }
 
@@ -295,4 +380,5 @@ const RoySemantics network_semantics = {.size = sizeof(RoySemantics),
                                         .successors = successors,
                                         .reward = reward,
                                         .owner = owner,
-                                        .draw = network_draw};
+                                        .draw = network_draw,
+                                        .urgency = urgency};

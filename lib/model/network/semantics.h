@@ -11,6 +11,8 @@ typedef struct {
 
   // For simulation.
   Race race;
+  const RoyState *racing; // with its clocks, while the race tries actions out on a copy without
+  size_t *kept_picks;
   RoyDraw *pending; // of each self-timed part; the delay is NaN when it must draw again
 } NetworkScratch;
 

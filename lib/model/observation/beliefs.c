@@ -25,12 +25,8 @@ static bool observe(Beliefs *beliefs, Span pattern, Error *error) {
   bool found = false;
   for (uint32_t i = 0; i < context->actions.count; i++) {
     suggestion_consider(&suggestion, context->actions.items[i]);
-    if (!matches(pattern, context->actions.items[i]))
-      continue;
-    found = beliefs->sees_action[i] = true;
-    for (size_t j = 0; j < context->joined.count; j++)
-      beliefs->sees_action[context->joined.items[j].whole] |=
-          beliefs->sees_action[context->joined.items[j].part];
+    if (matches(pattern, context->actions.items[i]))
+      found = beliefs->sees_action[i] = true;
   }
   for (size_t i = 0; i < context->names.count; i++) {
     const Span name = context->names.items[i];
@@ -61,6 +57,7 @@ bool beliefs_choose(Beliefs *beliefs, const Model *source, const Texts *observed
       if (pattern.length && !observe(beliefs, pattern, error))
         return false;
     }
+  context_mark_wholes(source->context, beliefs->sees_action);
   return true;
 }
 

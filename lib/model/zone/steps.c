@@ -100,7 +100,8 @@ static void take_actions(Stepper *stepper) {
     if (!is_admitted(stepper, work, action))
       continue;
     state_copy(model->context, &stepper->next, &stepper->source);
-    if (checked(stepper, work, model->table.next(work, &stepper->next, action)) == ROY_OK)
+    const RoyStatus status = model->table.next(work, &stepper->next, action);
+    if (!(status == ROY_FAULT && stepper->skips_faults) && checked(stepper, work, status) == ROY_OK)
       arrive(stepper, &stepper->next);
   }
 }

@@ -34,7 +34,8 @@ typedef struct {
   Differences *into;
   StepVisitor visitor;
   RoyStatus status;
-  Error *error; // where faults go; the user of the stepper sets it
+  Error *error;      // where faults go; the user of the stepper sets it
+  bool skips_faults; // of steps, for zones that hold values which are never reached
 } Stepper;
 
 void stepper_init(Stepper *stepper, const ZonePlan *plan);

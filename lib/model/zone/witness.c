@@ -151,8 +151,10 @@ static bool sort_all(Realiser *realiser) {
   const Dbm all = zone_new(realiser->plan->size);
   zone_set_universe(all);
   zone_constrain_all(all, &realiser->invariant.limits);
+  realiser->sorter.stepper.skips_faults = true;
   const bool ok =
       sorter_sort(&realiser->sorter, &realiser->state, &realiser->invariant, all, realiser->error);
+  realiser->sorter.stepper.skips_faults = false;
   free(all.entries);
   return ok;
 }
