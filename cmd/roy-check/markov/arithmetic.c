@@ -6,17 +6,22 @@
 
 static double round_half_up(double x) { return floor(x + 0.5); }
 
-// Each rises with its argument.
-static const struct {
+// A function that rises with its argument.
+typedef struct {
   const char *name;
   double (*function)(double);
-} rising[] = {{"floor", floor}, {"ceil", ceil}, {"round", round_half_up},
-              {"sqrt", sqrt},   {"exp", exp},   {"log", log}};
+  bool is_exact;
+} Rising;
 
-static double (*rising_function(const Expr *expr))(double) {
+static const Rising rising[] = {{"log", log},         {"sqrt", sqrt},
+                                {"exp", exp},         {"floor", floor, true},
+                                {"ceil", ceil, true}, {"round", round_half_up, true}};
+static const Rising *const logarithm = &rising[0];
+
+static const Rising *rising_function(const Expr *expr) {
   for (size_t i = 0; i < LENGTH(rising); i++)
     if (expr_is_call(expr, rising[i].name) && expr->count == 1)
-      return rising[i].function;
+      return &rising[i];
   return NULL;
 }
 
@@ -60,39 +65,77 @@ Bounds arithmetic_compare(ExprKind comparison, Bounds a, Bounds b) {
   }
 }
 
-static double add(double a, double b) { return a + b; }
-static double subtract(double a, double b) { return a - b; }
-static double multiply(double a, double b) { return a * b; }
-static double divide(double a, double b) { return a / b; }
+// Bounds on what was rounded to this result. The sign is right even where it underflowed.
+static Bounds rounded(double result, bool is_exact) {
+  if (is_exact)
+    return bounds_exactly(result);
+  const double inner = nextafter(result, 0), outer = nextafter(result, copysign(INFINITY, result));
+  return signbit(result) ? (Bounds){outer, inner} : (Bounds){inner, outer};
+}
+
+static bool is_extreme(double x) { return x == 0 || isinf(x); }
+static bool is_whole(double x) { return x == floor(x) && fabs(x) < 0x1p53; }
+
+static Bounds add(double a, double b) {
+  const double sum = a + b;
+  return rounded(sum, isinf(a) || isinf(b) || (sum - a == b && sum - b == a));
+}
+
+static Bounds multiply(double a, double b) {
+  const double product = a * b;
+  return rounded(product, is_extreme(a) || is_extreme(b) ||
+                              (fabs(product) > BOUNDS_TINY && fma(a, b, -product) == 0));
+}
+
+static Bounds divide(double a, double b) {
+  const double ratio = a / b;
+  return rounded(ratio, is_extreme(a) || is_extreme(b) ||
+                            (fabs(a) > BOUNDS_TINY && fma(ratio, b, -a) == 0));
+}
+
+static Bounds raise_to(double a, double b) {
+  const double result = pow(a, b);
+  return rounded(result, is_extreme(a) || is_extreme(b) || a == 1 ||
+                             (is_whole(a) && is_whole(b) && b > 0 && is_whole(result)));
+}
 
 // For a function that is monotone in each argument.
-static Bounds corners(double (*function)(double, double), Bounds a, Bounds b) {
-  const double values[] = {function(a.lo, b.lo), function(a.lo, b.hi), function(a.hi, b.lo),
+static Bounds corners(Bounds (*function)(double, double), Bounds a, Bounds b) {
+  const Bounds values[] = {function(a.lo, b.lo), function(a.lo, b.hi), function(a.hi, b.lo),
                            function(a.hi, b.hi)};
   Bounds range = {INFINITY, -INFINITY};
   for (size_t i = 0; i < LENGTH(values); i++) {
-    if (isnan(values[i]))
+    if (isnan(values[i].lo))
       return BOUNDS_UNKNOWN;
-    range = bounds_hull(range, bounds_exactly(values[i]));
+    range = bounds_hull(range, values[i]);
   }
-  const bool exact = (a.lo == a.hi && b.lo == b.hi) || isinf(range.lo) || range.hi == 0;
-  if (range.lo == range.hi && !exact)
-    range.hi = nextafter(range.hi, INFINITY);
-  return arithmetic_pad(range, 2 * DBL_EPSILON);
+  return range;
 }
 
-static Bounds quotient(Bounds a, Bounds b) {
+static Bounds negative(Bounds a) { return (Bounds){0 - a.hi, 0 - a.lo}; }
+
+Bounds arithmetic_sum(Bounds a, Bounds b) {
+  const Bounds sum = {add(a.lo, b.lo).lo, add(a.hi, b.hi).hi};
+  return sum.lo <= sum.hi ? sum : BOUNDS_UNKNOWN;
+}
+
+Bounds arithmetic_quotient(Bounds a, Bounds b) {
   return b.lo < 0 && b.hi >= 0 ? BOUNDS_UNKNOWN : corners(divide, a, b);
 }
 
 static Bounds power(Bounds a, Bounds b) {
   const bool monotone = a.lo >= 0 || (a.hi < 0 && b.lo == b.hi);
-  return monotone ? corners(pow, a, b) : BOUNDS_UNKNOWN;
+  return monotone ? corners(raise_to, a, b) : BOUNDS_UNKNOWN;
 }
 
-static Bounds rise(double (*function)(double), Bounds a) {
-  const Bounds range = {function(a.lo), function(a.hi)};
-  return range.lo <= range.hi ? arithmetic_pad(range, 2 * DBL_EPSILON) : BOUNDS_UNKNOWN;
+static Bounds rise_at(const Rising *rule, double x) {
+  const double result = rule->function(x);
+  return rounded(result, rule->is_exact || is_extreme(x) || (x == 1 && is_whole(result)));
+}
+
+static Bounds rise(const Rising *function, Bounds a) {
+  const Bounds range = {rise_at(function, a.lo).lo, rise_at(function, a.hi).hi};
+  return range.lo <= range.hi ? range : BOUNDS_UNKNOWN;
 }
 
 static Bounds least(Bounds a, Bounds b) { return (Bounds){lesser(a.lo, b.lo), lesser(a.hi, b.hi)}; }
@@ -105,11 +148,11 @@ static Bounds call(const Expr *expr, const Bounds *operands) {
   if (rising_function(expr))
     return rise(rising_function(expr), value);
   if (expr_is_call(expr, "abs"))
-    return most(most(value, (Bounds){-value.hi, -value.lo}), bounds_exactly(0));
+    return most(most(value, negative(value)), bounds_exactly(0));
   if (expr_is_call(expr, "pow"))
     return power(value, operands[1]);
   if (expr_is_call(expr, "log"))
-    return quotient(rise(log, value), rise(log, operands[1]));
+    return arithmetic_quotient(rise(logarithm, value), rise(logarithm, operands[1]));
   for (size_t i = 1; i < expr->count; i++)
     value = (expr_is_call(expr, "min") ? least : most)(value, operands[i]);
   return value;
@@ -122,15 +165,15 @@ Bounds arithmetic_apply(const Expr *expr, const Bounds *operands, double padding
   case EXPR_CALL:
     return call(expr, operands);
   case EXPR_NEGATE:
-    return (Bounds){-a.hi, -a.lo};
+    return negative(a);
   case EXPR_ADD:
-    return corners(add, a, b);
+    return arithmetic_sum(a, b);
   case EXPR_SUBTRACT:
-    return corners(subtract, a, b);
+    return arithmetic_sum(a, negative(b));
   case EXPR_MULTIPLY:
     return corners(multiply, a, b);
   case EXPR_DIVIDE:
-    return quotient(a, b);
+    return arithmetic_quotient(a, b);
   case EXPR_POWER:
     return power(a, b);
   case EXPR_NOT:

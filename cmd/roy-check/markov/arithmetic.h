@@ -13,6 +13,8 @@ bool arithmetic_supports(const Expr *expr);
 // Bounds that are not exact are moved outwards by a relative amount.
 Bounds arithmetic_pad(Bounds bounds, double relative);
 
+Bounds arithmetic_sum(Bounds a, Bounds b);
+Bounds arithmetic_quotient(Bounds a, Bounds b);
 Bounds arithmetic_truth(Bounds number);
 Bounds arithmetic_compare(ExprKind comparison, Bounds a, Bounds b);
 

@@ -53,17 +53,14 @@ static Bounds range(const Filtering *filtering) {
 }
 
 static Bounds total(const Filtering *filtering, double divisor) {
-  long double lo = 0, hi = 0;
+  const Bounds nothing = bounds_exactly(0);
+  Bounds sum = nothing;
   for (uint32_t state = 0; state < filtering->state_count; state++) {
-    if (!is_possible(filtering, state))
-      continue;
     const Bounds value = filtering->values[state];
-    lo += is_sure(filtering, state) ? value.lo : lesser(value.lo, 0);
-    hi += is_sure(filtering, state) ? value.hi : greater(value.hi, 0);
+    if (is_possible(filtering, state))
+      sum = arithmetic_sum(sum, is_sure(filtering, state) ? value : bounds_hull(value, nothing));
   }
-  const double error =
-      filtering->is_condition ? 0 : DBL_EPSILON + filtering->state_count * (double)LDBL_EPSILON;
-  return arithmetic_pad((Bounds){(double)(lo / divisor), (double)(hi / divisor)}, error);
+  return arithmetic_quotient(sum, bounds_exactly(divisor));
 }
 
 static bool is_decided(const Filtering *filtering) {
@@ -178,16 +175,13 @@ static const Operator operators[] = {
     {"min", OF_NUMBER, OF_NUMBER, true, apply_min},
     {"max", OF_NUMBER, OF_NUMBER, true, apply_max},
     {"sum", OF_NUMBER, OF_NUMBER, false, apply_sum},
-    {"+", OF_NUMBER, OF_NUMBER, false, apply_sum},
     {"avg", OF_NUMBER, OF_NUMBER, true, apply_average},
     {"range", OF_NUMBER, OF_NUMBER, true, apply_range},
     {"argmin", OF_NUMBER, OF_CONDITION, false, apply_argmin},
     {"argmax", OF_NUMBER, OF_CONDITION, false, apply_argmax},
     {"count", OF_CONDITION, OF_NUMBER, false, apply_sum},
     {"forall", OF_CONDITION, OF_CONDITION, false, apply_forall},
-    {"&", OF_CONDITION, OF_CONDITION, false, apply_forall},
     {"exists", OF_CONDITION, OF_CONDITION, false, apply_exists},
-    {"|", OF_CONDITION, OF_CONDITION, false, apply_exists},
     {"first", OF_EITHER, OF_EITHER, true, apply_first},
     {"state", OF_EITHER, OF_EITHER, true, apply_first},
     {"print", OF_EITHER, OF_EITHER, false, apply_print},
