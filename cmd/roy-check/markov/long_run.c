@@ -1,10 +1,10 @@
 #include "long_run.h"
 
 #include "attractor.h"
+#include "average.h"
 #include "chain.h"
 #include "components.h"
 #include "core/memory.h"
-#include "pace.h"
 #include "solve.h"
 
 #include <string.h>
@@ -83,65 +83,7 @@ typedef struct {
   EndComponents components;
   uint32_t *choice; // by state: for staying in its end component
   Bounds *average;  // by end component
-  double *bias, *drift;
 } Ends;
-
-// With any bias h, the best average lies between the least and the greatest of the states' best
-// gain + sum of weight * (h(target) - h(state)) (Odoni).
-static Bounds measure_drift(Ends *ends, uint32_t state) {
-  const Process *const process = ends->problem->process;
-  Bounds best = bounds_exactly(ends->role == ROLE_MAXIMISE ? -INFINITY : INFINITY);
-  for (uint32_t c = process->first_choice[state]; c < process->first_choice[state + 1]; c++) {
-    if (!ends->components.inside[c])
-      continue;
-    const Bounds gain = ends->problem->gain[c];
-    double sum = 0, size = gain.hi;
-    for (uint32_t b = process->first_branch[c]; b < process->first_branch[c + 1]; b++) {
-      const double term = process->weight[b] * (ends->bias[process->target[b]] - ends->bias[state]);
-      sum += term;
-      size += fabs(term);
-    }
-    const double error = size * rounding_slack(process_branches_of(process, c));
-    const Bounds drift = {gain.lo + sum - error, gain.hi + sum + error};
-    if (role_prefers(ends->role, role_bound(ends->role, drift), role_bound(ends->role, best))) {
-      ends->choice[state] = c;
-      ends->drift[state] = gain.lo + sum;
-    }
-    best = ends->role == ROLE_MAXIMISE
-               ? (Bounds){greater(best.lo, drift.lo), greater(best.hi, drift.hi)}
-               : (Bounds){lesser(best.lo, drift.lo), lesser(best.hi, drift.hi)};
-  }
-  return best;
-}
-
-// Relative value iteration, in steps short enough to break periods.
-static Bounds iterate_average(Ends *ends, const uint32_t *states, uint32_t count, Bounds average,
-                              const Effort *effort) {
-  Pace pace = pace_start(16 * (uint64_t)count);
-  for (uint64_t sweeps = 1; !pace.hopeless; sweeps++) {
-    Bounds range = {INFINITY, -INFINITY};
-    for (uint32_t i = 0; i < count; i++)
-      range = bounds_hull(range, measure_drift(ends, states[i]));
-    average = bounds_intersect(average, range);
-    if (bounds_within(average, effort->precision) || effort_spent(effort))
-      break;
-    for (uint32_t i = 0; i < count; i++)
-      ends->bias[states[i]] += 0.75 * (ends->drift[states[i]] - ends->drift[states[0]]);
-    if (sweeps == pace.sweeps)
-      pace_next(&pace, &average, 1);
-  }
-  return average;
-}
-
-static Bounds gain_range(const Ends *ends, const uint32_t *states, uint32_t count) {
-  const uint32_t *const first_choice = ends->problem->process->first_choice;
-  Bounds range = {INFINITY, 0};
-  for (uint32_t i = 0; i < count; i++)
-    for (uint32_t c = first_choice[states[i]]; c < first_choice[states[i] + 1]; c++)
-      if (ends->components.inside[c])
-        range = bounds_hull(range, ends->problem->gain[c]);
-  return range;
-}
 
 // The states that can end up making only the most welcome gain there is, 0 or `top`. Iteration
 // would never find their average exactly.
@@ -171,14 +113,19 @@ static bool *attract_to_ideal(Ends *ends, double ideal) {
 static void average_ends(Ends *ends, const Effort *effort) {
   const double ideal = ends->role == ROLE_MAXIMISE ? ends->problem->top : 0;
   bool *const is_ideal = attract_to_ideal(ends, ideal);
+  uint32_t *const local = allocate(ends->problem->process->state_count, sizeof *local);
+  Problem staying = *ends->problem;
+  staying.choice = ends->choice;
   for (uint32_t i = 0; i < ends->components.count; i++) {
     const uint32_t *const states = ends->components.states + ends->components.first[i];
     const uint32_t count = ends->components.first[i + 1] - ends->components.first[i];
+    for (uint32_t j = 0; j < count; j++)
+      local[states[j]] = j;
+    const Selection component = {states, count, local, ends->components.inside};
     ends->average[i] =
-        is_ideal[states[0]]
-            ? bounds_exactly(ideal)
-            : iterate_average(ends, states, count, gain_range(ends, states, count), effort);
+        is_ideal[states[0]] ? bounds_exactly(ideal) : average_optimise(&staying, component, effort);
   }
+  free(local);
   free(is_ideal);
 }
 
@@ -255,9 +202,7 @@ static void solve_decisions(Problem *problem, const Effort *effort) {
   Ends ends = {.problem = problem,
                .role = problem->role[0],
                .predecessors = predecessors_of(process),
-               .choice = allocate(process->state_count, sizeof(uint32_t)),
-               .bias = allocate(process->state_count, sizeof(double)),
-               .drift = allocate(process->state_count, sizeof(double))};
+               .choice = allocate(process->state_count, sizeof(uint32_t))};
   bool *const all = memset(allocate(process->choice_count, 1), true, process->choice_count);
   ends.components = end_components_of(process, &ends.predecessors, all);
   ends.average = allocate(ends.components.count, sizeof(Bounds));
@@ -267,8 +212,6 @@ static void solve_decisions(Problem *problem, const Effort *effort) {
   end_components_free(&ends.components);
   free(ends.choice);
   free(ends.average);
-  free(ends.bias);
-  free(ends.drift);
 }
 
 void long_run_solve(Problem *problem, const Effort *effort) {
