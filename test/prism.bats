@@ -141,6 +141,8 @@ END
   refuses 'die.props:2: a constant has no value; give -c k=VALUE' roy-check "$ROOT/examples/markov/die.prism" -f die.props
   echo 'P=? [ F^{rew{"tosses"}<=3} "done" ]' >storm.props
   refuses 'bounds on rewards' roy-check "$ROOT/examples/markov/die.prism" -f storm.props
+  refuses 'bounds on rewards' roy-check "$ROOT/examples/markov/die.prism" -q 'P=? [ true U^{rew<=3} "done" ]'
+  refuses 'bounds on rewards' roy-check "$ROOT/examples/markov/die.prism" -q 'P=? [ F{"tosses"}<=3 "done" ]'
   echo '"a": "b"; "b": !"a"' >loop.props
   refuses 'in terms of itself' roy-check "$ROOT/examples/markov/die.prism" -f loop.props
 }

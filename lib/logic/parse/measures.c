@@ -94,9 +94,21 @@ static bool parse_braced_filter(Parser *parser, const Expr **states, Span *name)
   return true;
 }
 
+// After a syntax error in the brackets, names this cause of it: F^{rew<=r} or F{"name"}<=r.
+static const Expr *explain_reward_bound(Parser *parser, Lexer inside) {
+  while (inside.token.kind != TOKEN_END && !lexer_at(&inside, "]")) {
+    const Token token = lexer_take(&inside);
+    const bool is_operator = token_is(token, "F") || token_is(token, "G") || token_is(token, "U");
+    if ((is_operator || token_is(token, "^")) && lexer_at(&inside, "{"))
+      return PARSE_FAIL(parser, "bounds on rewards, as in F^{rew<=r}, are not supported");
+  }
+  return NULL;
+}
+
 static const Expr *parse_brackets(Parser *parser, Token first, Expr shape) {
   if (!parse_expect(parser, "["))
     return NULL;
+  const Lexer inside = *parser->lexer;
   const Expr *const body =
       parse_nested(parser, prism_mode, shape.kind == EXPR_REWARD ? parse_reward_body : parse_full);
   const Expr *states = NULL;
@@ -104,7 +116,7 @@ static const Expr *parse_brackets(Parser *parser, Token first, Expr shape) {
   if (!body ||
       (lexer_accept(parser->lexer, "{") && !parse_braced_filter(parser, &states, &filter)) ||
       !parse_expect(parser, "]"))
-    return NULL;
+    return explain_reward_bound(parser, inside);
   shape.count = 1;
   shape.operands = &body;
   const Expr *const operands[] = {parse_node(parser, first, shape), states};

@@ -50,8 +50,6 @@ static bool parse_query(Reading *reading, Queries *queries, Error *error) {
   }
   const char *const start = lexer->token.text.text;
   query.expr = parse_one(reading, error);
-  if (!query.expr && lexer_at(lexer, "{") && lexer->taken_end && lexer->taken_end[-1] == '^')
-    return LEXER_FAIL(lexer, error, "bounds on rewards, as in F^{rew<=r}, are not supported");
   if (!query.expr)
     return false;
   query.text = (Span){start, (size_t)(lexer->taken_end - start)};
