@@ -149,9 +149,34 @@ static bool classify_deadline(Query *query, const Scope *scope, Error *error) {
   return ok;
 }
 
+// W and R are parsed as a negated U, and E [ !path ] is !A [ path ].
+static const Expr *lift_negation(void *arena, const Expr *expr, Error *error) {
+  if (!expr_is_quantifier(expr) || expr->operands[0]->kind != EXPR_NOT ||
+      !is_path_operator(expr->operands[0]->operands[0]))
+    return expr;
+  const Expr *const dual = expr_unary(arena, expr->kind == EXPR_EXISTS ? EXPR_FORALL : EXPR_EXISTS,
+                                      expr, expr->operands[0]->operands[0], error);
+  return expr_unary(arena, EXPR_NOT, expr, expr_inverted(arena, dual), error);
+}
+
+// As in PRISM, a Markov model is asked for an expression's value, not whether it is other than 0.
+static bool asks_for_number(const Model *model, const Scope *scope, const Expr *expr) {
+  if (expr->temporal ||
+      (model->table.characteristics & (ROY_STOCHASTIC | ROY_TIMED)) != ROY_STOCHASTIC)
+    return false;
+  Error unused;
+  const Term *const term = term_compile(scope, expr, &unused);
+  return term && term->type != TYPE_BOOLEAN;
+}
+
 bool query_classify(Query *query, const Model *model, const Request *request, Arena *arena,
                     Error *error) {
-  const Expr *const expr = query->expr;
+  const Expr *const expr = request->controllable.count
+                               ? query->expr
+                               : expr_rewrite(arena, query->expr, lift_negation, arena, error);
+  if (!expr)
+    return false;
+  query->expr = expr;
   const Scope scope = model_scope(model, arena);
   query->knows = count_nodes(expr, is_knowledge) > 0;
   if (request->controllable.count) {
@@ -161,7 +186,7 @@ bool query_classify(Query *query, const Model *model, const Request *request, Ar
                 "--controllable needs a model without time or chance, not one of the kind \"%s\"",
                 model->semantics);
   }
-  if (count_nodes(expr, is_measure)) {
+  if (count_nodes(expr, is_measure) || asks_for_number(model, &scope, expr)) {
     query->kind = measure_kind(expr);
     return query->kind != QUERY_PROBABILITY || check_conditions(&scope, expr, error);
   }
