@@ -133,6 +133,41 @@ END
       .[0][0] == 0 and .[-1] == [.[-2][1] + 1, 5, "bold"]'
 }
 
+@test "nested path operators match exact fractions on random models" {
+  python3 "$ROOT/test/linear_oracle.py" 60
+}
+
+@test "nested path operators in thresholds, filters and strategies" {
+  echo "mdp module m x:[0..2]; [] x=0 -> (x'=1); [] x=0 -> (x'=2); [] x>0 -> (x'=0); endmodule" >m.prism
+  same "$(verdicts m.prism -q 'P>=1 [ G F x=0 ]' -q 'P>0 [ G F x=1 ]' -q 'Pmax=? [ (G F x=1) & (G F x=2) ]' \
+    -q 'filter(count, P>=1 [ X X x=0 ])' -q 'Pmin=? [ G F P>=1 [ X x=0 ] ]')" "true false 1 1 1"
+  roy-check m.prism -q 'Pmax=? [ G F x=1 ]' --strategy plan | holds '.[0].note | test("no strategy")'
+  write_needle dtmc
+  encloses 0.7 needle.prism -c N=300 -q 'P=? [ F G x<N ]'
+  estimates 0.7 needle.prism -c N=9 -q 'P=? [ X F<=1 x=N-1 ]'
+}
+
+@test "a long-run average that hangs on a rare event" {
+  echo "mdp const double p=1e-9; module m x:[0..2]; [] x=0 -> (x'=1); [] x=1 -> 1-p:(x'=0) + p:(x'=2);
+    [] x=2 -> 1-p:true + p:(x'=0); [] x=2 -> 1-2*p:true + 2*p:(x'=0); endmodule" >m.prism
+  encloses '1 / 3' m.prism -q 'Smax=? [ x=2 ]'
+  encloses '1 / 5' m.prism -q 'Smin=? [ x=2 ]'
+}
+
+@test "arithmetic on values rounds outwards, and only where it must" {
+  echo "dtmc module m x:[0..2]; [] x=0 -> 1e-20:(x'=1) + 1:(x'=2); endmodule" >m.prism
+  roy-check m.prism -q 'filter(avg, P=? [ G x=2 ])' -q 'P=? [ F x>0 ] / 3' -q 'filter(sum, P=? [ F x=1 ])' \
+    -q 'exp(P=? [ F x=1 ])' | holds 'length == 4 and all(.lo < .hi and .value != null)'
+  same "$(verdicts m.prism -q 'filter(count, x>0) / 4 >= 0.5' -q 'pow(filter(sum, x), 2) = 9')" "true true"
+}
+
+@test "a plain expression gives its value, and CTL takes W and R" {
+  echo "dtmc const N=7; module m x:[0..2]; [] x=0 -> 0.5:(x'=1) + 0.5:true; endmodule" >m.prism
+  same "$(verdicts m.prism -q 'N/2' -q 'x' -q 'x=0')" "3.5 0 true"
+  same "$(verdicts m.prism -q 'A [ x=0 W x=1 ]' -q 'A [ x=0 U x=1 ]' -q 'E [ x=0 W x=2 ]' -q 'A [ x=2 R x=0 ]')" \
+    "true false true false"
+}
+
 @test "a game's value lies between the players' hopes" {
   echo "smg player a [safe], [dare] endplayer player b [left], [right], [back] endplayer
     module m x:[0..3]; [safe] x=0 -> 0.3:(x'=2) + 0.7:(x'=3); [dare] x=0 -> (x'=1);

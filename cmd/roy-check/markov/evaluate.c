@@ -1,7 +1,7 @@
 #include "evaluate.h"
 
 #include "arithmetic.h"
-#include "measure.h"
+#include "product.h"
 
 // Met by any bounds that are both positive.
 #define ANY_PRECISION 1e280
@@ -64,8 +64,12 @@ static bool prepare_bracket(Matrix *matrix, const Scope *scope, const Expr *expr
     return true;
   }
   want_rewards(matrix, question.reward);
-  return prepare_condition(matrix, scope, question.path.hold, obstacle, error) &&
-         prepare_condition(matrix, scope, question.path.goal, obstacle, error);
+  Literal conditions[LINEAR_MOST_NODES];
+  const size_t count = question_conditions(&question, conditions);
+  for (size_t i = 0; i < count; i++)
+    if (!prepare_condition(matrix, scope, conditions[i].condition, obstacle, error))
+      return false;
+  return true;
 }
 
 bool evaluation_prepare(Matrix *matrix, const Scope *scope, const Expr *expr, const char **obstacle,
@@ -116,16 +120,41 @@ void truths_free(Truths *truths) {
   free(truths->possible);
 }
 
+typedef struct {
+  Truths items[LINEAR_MOST_NODES]; // in the order of question_conditions
+  size_t count;
+  bool decided;
+} Conditions;
+
+static Bounds *solve_one_way(Evaluation *evaluation, Measuring measuring,
+                             const Conditions *conditions, bool hopefully) {
+  const bool *sets[LINEAR_MOST_NODES] = {0};
+  for (size_t i = 0; i < conditions->count; i++)
+    sets[i] = hopefully ? conditions->items[i].possible : conditions->items[i].sure;
+  measuring.hold = sets[0];
+  measuring.goal = sets[1];
+  measuring.literals = sets;
+  if (measuring.question->ask != ASK_LINEAR)
+    return measure_solve(&measuring);
+  evaluation->needs_memory |= measuring.schedule != NULL;
+  Bounds *values = product_solve(&measuring);
+  if (values)
+    return values;
+  evaluation->too_large = true;
+  values = allocate(evaluation->matrix->process.state_count, sizeof *values);
+  for (uint32_t state = 0; state < evaluation->matrix->process.state_count; state++)
+    values[state].hi = 1;
+  return values;
+}
+
 // Every measure is monotone in its conditions, so the two extremes bound it.
-static Bounds *solve_both_ways(Evaluation *evaluation, Measuring measuring, const Truths *hold,
-                               const Truths *goal) {
+static Bounds *solve_both_ways(Evaluation *evaluation, Measuring measuring,
+                               const Conditions *conditions) {
   const uint32_t count = evaluation->matrix->process.state_count;
-  evaluation->ambiguous |= !hold->decided || !goal->decided;
+  evaluation->ambiguous |= !conditions->decided;
   Bounds *values = NULL;
-  for (int pass = 0; pass < (hold->decided && goal->decided ? 1 : 2); pass++) {
-    measuring.hold = pass ? hold->possible : hold->sure;
-    measuring.goal = pass ? goal->possible : goal->sure;
-    Bounds *const found = measure_solve(&measuring);
+  for (int pass = 0; pass < (conditions->decided ? 1 : 2); pass++) {
+    Bounds *const found = solve_one_way(evaluation, measuring, conditions, pass);
     for (uint32_t state = 0; state < count; state++) {
       if (!measuring.wanted || measuring.wanted[state])
         evaluation->imprecise |= !bounds_within(found[state], 2.2 * measuring.effort.precision);
@@ -150,17 +179,17 @@ static Bounds meets_threshold(const Evaluation *evaluation, const Question *ques
 }
 
 static Bounds *solve_measure(Evaluation *evaluation, const Expr *expr, const Question *question,
-                             const Truths *hold, const Truths *goal, const bool *wanted) {
+                             const Conditions *conditions, const bool *wanted) {
   const bool leads = expr == evaluation->leading;
   Measuring measuring = {evaluation->matrix, question, .wanted = wanted, evaluation->effort,
                          leads ? evaluation->schedule : NULL};
   bool qualitative =
-      expr->measure->threshold && hold->decided && goal->decided &&
+      expr->measure->threshold && conditions->decided &&
       (question->threshold == 0 || (question->threshold == 1 && expr->kind != EXPR_REWARD));
   if (qualitative && !measuring.schedule)
     measuring.effort.precision = ANY_PRECISION;
-  Bounds *const values = solve_both_ways(evaluation, measuring, hold, goal);
-  qualitative &= !effort_spent(&evaluation->effort);
+  Bounds *const values = solve_both_ways(evaluation, measuring, conditions);
+  qualitative &= !evaluation->too_large && !effort_spent(&evaluation->effort);
   for (uint32_t state = 0; state < evaluation->matrix->process.state_count; state++) {
     if (leads && !qualitative && (!wanted || wanted[state]))
       evaluation->leading_value = bounds_hull(evaluation->leading_value, values[state]);
@@ -172,15 +201,20 @@ static Bounds *solve_measure(Evaluation *evaluation, const Expr *expr, const Que
 
 static Bounds *evaluate_measure(Evaluation *evaluation, const Expr *expr, const bool *wanted) {
   Question question;
-  Truths hold = {0}, goal = {0};
-  const bool ready =
-      question_read(evaluation->scope, expr, &question, evaluation->error) &&
-      evaluate_truths(evaluation, question.path.hold, false, &hold) &&
-      evaluate_truths(evaluation, question.path.goal, question.path.goal_negated, &goal);
+  if (!question_read(evaluation->scope, expr, &question, evaluation->error))
+    return NULL;
+  Literal literals[LINEAR_MOST_NODES];
+  Conditions conditions = {.count = question_conditions(&question, literals), .decided = true};
+  bool ready = true;
+  for (size_t i = 0; ready && i < conditions.count; i++) {
+    ready = evaluate_truths(evaluation, literals[i].condition, literals[i].negated,
+                            &conditions.items[i]);
+    conditions.decided &= conditions.items[i].decided;
+  }
   Bounds *const values =
-      ready ? solve_measure(evaluation, expr, &question, &hold, &goal, wanted) : NULL;
-  truths_free(&hold);
-  truths_free(&goal);
+      ready ? solve_measure(evaluation, expr, &question, &conditions, wanted) : NULL;
+  for (size_t i = 0; i < conditions.count; i++)
+    truths_free(&conditions.items[i]);
   return values;
 }
 

@@ -16,9 +16,11 @@ typedef struct {
   Bounds leading_value;
   Schedule *schedule; // may be NULL
 
-  bool imprecise; // a solver stopped short of the precision
-  bool ambiguous; // a measure depended on an undecided condition
-  Buffer printed; // the states of filter(print, ...), as JSON
+  bool imprecise;    // a solver stopped short of the precision
+  bool ambiguous;    // a measure depended on an undecided condition
+  bool too_large;    // a formula's automaton, or the product with it, could not be built
+  bool needs_memory; // the strategy depends on the run so far, so the schedule stays empty
+  Buffer printed;    // the states of filter(print, ...), as JSON
   Error *error;
 } Evaluation;
 

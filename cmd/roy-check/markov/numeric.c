@@ -67,6 +67,8 @@ static void explain(const Evaluation *evaluation, const Outcome *outcome, Buffer
                           "filter(min|max|avg, ..., \"init\") gives one number");
   else if (effort_spent(&evaluation->effort))
     buffer_add_text(note, "the time limit was reached before the bounds met");
+  else if (evaluation->too_large)
+    buffer_add_text(note, "the formula's automaton, or the product with it, is too large");
   else if (outcome->is_condition || evaluation->ambiguous)
     buffer_add_text(note, "the bounds cannot separate a value from its threshold");
   else
@@ -89,8 +91,10 @@ static void put_outcome(const Evaluation *evaluation, const Outcome *outcome, An
     answer->number = arithmetic_representative(value);
   } else {
     explain(evaluation, outcome, &answer->note);
-    answer->final = !effort_spent(&evaluation->effort);
+    answer->final = !evaluation->too_large && !effort_spent(&evaluation->effort);
   }
+  if (evaluation->needs_memory && answer->note.length == 0)
+    buffer_add_text(&answer->note, "no strategy is written for several path operators");
   if (evaluation->printed.length) {
     put_array(&answer->fields, "values");
     buffer_add(&answer->fields, buffer_span(&evaluation->printed));

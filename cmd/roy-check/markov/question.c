@@ -33,21 +33,11 @@ bool question_read_window(const Scope *scope, const Expr *expr, PathShape *path,
   return true;
 }
 
-// Whether a path operator stands outside all brackets.
-static bool has_path_operator(const Expr *expr) {
-  if (!expr->temporal || expr->kind >= EXPR_EXISTS)
-    return false;
-  for (size_t i = 0; expr->kind < EXPR_NEXT && i < expr->count; i++)
-    if (has_path_operator(expr->operands[i]))
-      return true;
-  return expr->kind >= EXPR_NEXT;
-}
-
 bool question_read_path(const Scope *scope, const Expr *formula, PathShape *path, bool *simple,
                         Error *error) {
   *path = (PathShape){.goal = formula};
   *simple = true;
-  if (!has_path_operator(formula))
+  if (!linear_has_path_operator(formula))
     return true;
   for (; formula->kind == EXPR_NOT; formula = formula->operands[0])
     path->negated = !path->negated;
@@ -56,7 +46,7 @@ bool question_read_path(const Scope *scope, const Expr *formula, PathShape *path
   *simple = formula->kind >= EXPR_NEXT && formula->kind <= EXPR_UNTIL && !counts_rows &&
             !(path->is_next && formula->bound.kind != BOUND_NONE);
   for (size_t i = 0; i < formula->count; i++)
-    *simple &= !has_path_operator(formula->operands[i]);
+    *simple &= !linear_has_path_operator(formula->operands[i]);
   if (!*simple)
     return true;
   path->goal = formula->operands[formula->count - 1];
@@ -118,10 +108,23 @@ static bool read_reward(const Scope *scope, const Expr *expr, Question *question
   return true;
 }
 
+// The least probability is what the greatest of the opposite leaves.
+static void read_linear(const Scope *scope, const Expr *formula, Question *question) {
+  question->path = (PathShape){.negated = characteristics(scope) & ROY_DECISIONS &&
+                                          question->role == ROLE_MINIMISE};
+  const bool is_game = characteristics(scope) & ROY_GAME;
+  const bool readable = linear_read(formula, question->path.negated, &question->formula);
+  question->ask = readable && !is_game ? ASK_LINEAR : ASK_UNSUPPORTED;
+  question->obstacle = is_game
+                           ? "in a game, P takes one X, F, G, U, W or R"
+                           : "the numeric solvers take several path operators only if they are "
+                             "X, F, G, U, W or R without windows, in a formula of up to 64 parts";
+}
+
 static bool read_ask(const Scope *scope, const Expr *expr, Question *question, Error *error) {
   if (expr->kind == EXPR_REWARD)
     return read_reward(scope, expr, question, error);
-  bool simple = !has_path_operator(expr->operands[0]);
+  bool simple = !linear_has_path_operator(expr->operands[0]);
   if (expr->kind == EXPR_STEADY) {
     question->ask = ASK_STEADY;
     question->path.goal = expr->operands[0];
@@ -129,8 +132,9 @@ static bool read_ask(const Scope *scope, const Expr *expr, Question *question, E
   }
   if (!question_read_path(scope, expr->operands[0], &question->path, &simple, error))
     return false;
-  question->ask = !simple ? ASK_UNSUPPORTED : question->path.is_next ? ASK_NEXT : ASK_UNTIL;
-  question->obstacle = "the numeric solvers take one X, F, G, U, W or R in each P";
+  question->ask = question->path.is_next ? ASK_NEXT : ASK_UNTIL;
+  if (!simple)
+    read_linear(scope, expr->operands[0], question);
   return true;
 }
 
@@ -192,6 +196,16 @@ bool question_read(const Scope *scope, const Expr *measure, Question *question, 
     question->obstacle = "long-run averages of games are not supported";
   }
   return true;
+}
+
+size_t question_conditions(const Question *question, Literal conditions[LINEAR_MOST_NODES]) {
+  if (question->ask == ASK_LINEAR) {
+    memcpy(conditions, question->formula.literals, sizeof question->formula.literals);
+    return question->formula.literal_count;
+  }
+  conditions[0] = (Literal){question->path.hold};
+  conditions[1] = (Literal){question->path.goal, question->path.goal_negated};
+  return 2;
 }
 
 bool question_includes(const Question *question, const Context *context, uint32_t player) {

@@ -3,12 +3,14 @@
 #ifndef ROY_MARKOV_QUESTION_H
 #define ROY_MARKOV_QUESTION_H
 
+#include "linear.h"
 #include "model/probe.h"
 #include "problem.h"
 
 typedef enum {
   ASK_UNTIL, // also F, G, W and R
   ASK_NEXT,
+  ASK_LINEAR, // any other path formula
   ASK_STEADY,
   ASK_REWARD_UNTIL,
   ASK_CUMULATIVE,
@@ -31,6 +33,7 @@ typedef struct {
   Ask ask;
   const char *obstacle; // why it is unsupported
   PathShape path;       // for I and C, only `to`; for S, only `goal`
+  Linear formula;       // for ASK_LINEAR; the opposite of what is asked if path.negated
   uint32_t reward;      // in the context; ROY_NONE for time
   Role role;            // of the scheduler, or of the coalition
   const Measure *measure;
@@ -45,6 +48,10 @@ bool question_read_window(const Scope *scope, const Expr *expr, PathShape *path,
 // Sets *simple to whether the formula has this shape.
 bool question_read_path(const Scope *scope, const Expr *formula, PathShape *path, bool *simple,
                         Error *error);
+
+// Lists the conditions on states, and returns their number: the formula's literals, or else the
+// path's `hold` and `goal`.
+size_t question_conditions(const Question *question, Literal conditions[LINEAR_MOST_NODES]);
 
 // Whether the coalition includes a player of the context.
 bool question_includes(const Question *question, const Context *context, uint32_t player);
