@@ -124,3 +124,9 @@ pnml() { printf '<pnml><net id="n" type="ptnet">%s</net></pnml>\n' "$*" >n.pnml;
   roy-check n.net --method statistical -q 'AF[2,3] p' -q 'EF[2,3] p' -q 'EG[2,3] q' -q 'AG(p -> AF<2 q)' |
     holds 'map(.value) == [null, true, null, false]'
 }
+
+@test "markings survive when place after place outgrows its bits" {
+  seq 2000 | awk '{ print "tr t" $1, "c" $1, "-> c" $1 + 1, "d" $1 "*" $1 % 9 + 1 }' >n.net
+  roy-check n.net -c c1=1 --bounds -q 'AG(c2001 -> d1 = 2 && d1000 = 2 && d1997 = 9)' |
+    holds '.[0].states == 2001 and .[0].max_marking == 1 + 222 * 45 + 2 + 3 and .[1].value'
+}

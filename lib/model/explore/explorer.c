@@ -46,6 +46,14 @@ static Exploration start(Explorer *explorer, Error *error) {
   return end;
 }
 
+// Repacking may cost a little, and beyond that a few times the states that there are.
+static bool charge_repacking(Explorer *explorer, size_t words) {
+  enum { FREE_STATES = 1 << 20, TIMES = 3, STATES_A_WORD = 256 };
+  const bool too_much = explorer->repacking > FREE_STATES + TIMES * explorer->store.count;
+  explorer->repacking += explorer->store.count + STATES_A_WORD * words;
+  return too_much;
+}
+
 static bool widen(Explorer *explorer, Error *error) {
   const Store *const store = &explorer->store;
   const Packed cramped = store_state(store, (StateId)explorer->recorded);
@@ -55,7 +63,8 @@ static bool widen(Explorer *explorer, Error *error) {
     for (size_t i = 0; i < state.count && i < cramped.count; i++)
       used[i] |= state.words[i];
   }
-  const bool ok = explorer->space->widen(explorer->space, cramped, used, error);
+  const bool lavish = charge_repacking(explorer, cramped.count);
+  const bool ok = explorer->space->widen(explorer->space, cramped, used, lavish, error);
   free(used);
   return ok;
 }
@@ -81,7 +90,8 @@ static bool repack(Explorer *explorer, Error *error) {
   for (size_t id = 0; ok && id < old.count;) {
     states.edges.count = states.words.count = 0;
     for (; id < old.count && states.edges.count < AT_ONCE; id++)
-      space->repack(space->self, store_state(&old, (StateId)id), &states);
+      space->repack(space->self, store_state(&old, (StateId)id),
+                    store_state(&old, (StateId)(id - (id > 0))), &states);
     region_discard_front(
         &old.words,
         (size_t)(store_state(&old, (StateId)id - 1).words - (const uint64_t *)old.words.bytes) *

@@ -64,6 +64,7 @@ typedef struct {
   size_t initial_count; // the initial states have the lowest numbers
   size_t recorded;      // states below this have been expanded; store.count have been found
   uint64_t edge_count;
+  size_t repacking; // the work spent on that, in states
   bool started;
 } Explorer;
 

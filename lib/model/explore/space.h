@@ -110,8 +110,10 @@ struct Space {
   // For spaces that guess their packing. No worker exists during these. `widen` makes room for the
   // state's successors and updates `width`; `repack` then turns each old state into a new one.
   // `used` has each bit that is set in any state so far, for as many words as the cramped one has.
-  bool (*widen)(Space *space, Packed cramped, const uint64_t *used, Error *error);
-  void (*repack)(const void *self, Packed old, Successors *out);
+  // `lavish` asks for room everywhere, since repacking has cost too much already.
+  bool (*widen)(Space *space, Packed cramped, const uint64_t *used, bool lavish, Error *error);
+  // If `out` is not empty, its last state was made from `previous`, which is likely to be similar.
+  void (*repack)(const void *self, Packed old, Packed previous, Successors *out);
 
   // Turns a path into a concrete run, one row for each of its states. Without it, the rows are the
   // states' views, and each step takes one unit of time.

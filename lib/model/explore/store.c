@@ -234,7 +234,7 @@ static void reindex(const Store *store, const StoreIndex *index, size_t first, s
 // is always checked again by the thread that adds. Small indexes grow fourfold, to save work.
 static bool grow_index(Store *store) {
   const unsigned bits =
-      store->bits + (store->bits < 22 && store->words.size >> store->bits >= 256 ? 2 : 1);
+      store->bits + (store->bits < 24 && store->words.size >> store->bits >= 256 ? 2 : 1);
   if (!open_index(store, bits))
     return false;
   store_discard_index(store);

@@ -3,8 +3,7 @@
 enum {
   WORD_ROOM = 63, // the top bit catches the last field's carry
   MOST_WIDTH = 53,
-  LEAST_GROUP = 3,
-  PATIENCE = 16 // widenings, after which each one also widens every other place
+  LEAST_GROUP = 3
 };
 
 static uint32_t find_root(uint32_t *links, uint32_t place) {
@@ -178,6 +177,7 @@ void layout_free(Layout *layout) {
   free(layout->word_rules.items);
   free(layout->trigger_starts);
   free(layout->triggered);
+  free(layout->trigger_tops);
   *layout = (Layout){0};
 }
 
@@ -220,12 +220,12 @@ static bool make_room(const Layout *old, const uint64_t *marking, uint32_t index
   return true;
 }
 
-bool layout_widen(const Layout *old, const uint64_t *marking, const uint64_t *used, Layout *wider,
-                  Error *error) {
+bool layout_widen(const Layout *old, const uint64_t *marking, const uint64_t *used, bool lavish,
+                  Layout *wider, Error *error) {
   const Net *const net = old->net;
   *wider = layout_blank(net);
-  wider->widenings = old->widenings + 1;
-  const unsigned floor = wider->widenings > PATIENCE ? 1 + (wider->widenings - PATIENCE) / 2 : 0;
+  wider->lavish_widenings = old->lavish_widenings + lavish;
+  const unsigned floor = lavish ? 1 + wider->lavish_widenings / 2 : 0;
   bool *const broken = allocate(net->places.count + 1, sizeof *broken);
   bool ok = true;
   for (uint32_t i = 0; ok && i < net->transitions.count; i++)
@@ -245,27 +245,39 @@ bool layout_widen(const Layout *old, const uint64_t *marking, const uint64_t *us
   return ok;
 }
 
-static inline void put_tokens(const Layout *layout, uint32_t place, uint64_t tokens,
-                              uint64_t *marking) {
+static inline void toggle_tokens(const Layout *layout, uint32_t place, uint64_t tokens,
+                                 uint64_t *marking) {
   const Seat seat = layout->seats[place];
-  marking[seat.word] |= (seat.code ? seat.code * tokens : tokens) << seat.shift;
+  marking[seat.word] ^= (seat.code ? seat.code * tokens : tokens) << seat.shift;
 }
 
 void layout_initial(const Layout *layout, uint64_t *marking) {
   memset(marking, 0, layout->words * sizeof *marking);
   for (uint32_t i = 0; i < layout->net->places.count; i++)
-    put_tokens(layout, i, (uint64_t)layout->net->places.items[i].tokens, marking);
+    toggle_tokens(layout, i, (uint64_t)layout->net->places.items[i].tokens, marking);
 }
 
-void layout_repack(const Layout *old, const uint64_t *marking, const Layout *wider, uint64_t *out) {
-  memset(out, 0, wider->words * sizeof *out);
-  for (size_t word = 0; word < old->words; word++)
-    for (uint64_t left = marking[word]; left;) {
-      const FieldBit *const bit = &old->bits[64 * word + (size_t)__builtin_ctzll(left)];
-      put_tokens(wider, layout_marked_place(old, bit, left),
-                 bit->shared ? 1 : (left & bit->mask) >> bit->shift, out);
-      left &= ~bit->mask;
+static inline void toggle_member(const Layout *old, const FieldBit *bit, uint64_t word,
+                                 const Layout *wider, uint64_t *out) {
+  if (word & bit->mask)
+    toggle_tokens(wider, layout_marked_place(old, bit, word), 1, out);
+}
+
+void layout_repack(const Layout *old, const uint64_t *before, const uint64_t *marking,
+                   const Layout *wider, uint64_t *out) {
+  for (size_t word = 0; word < old->words; word++) {
+    const uint64_t was = before ? before[word] : 0;
+    for (uint64_t changed = was ^ marking[word]; changed;) {
+      const FieldBit *const bit = &old->bits[64 * word + (size_t)__builtin_ctzll(changed)];
+      if (bit->shared) {
+        toggle_member(old, bit, was, wider, out);
+        toggle_member(old, bit, marking[word], wider, out);
+      } else {
+        toggle_tokens(wider, old->members[bit->first], (changed & bit->mask) >> bit->shift, out);
+      }
+      changed &= ~bit->mask;
     }
+  }
 }
 
 // A net that has a space stands alone, so its places are the context's variables, in order.

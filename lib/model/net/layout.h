@@ -12,6 +12,9 @@
 // Spare entries that a list of transitions needs at its end.
 enum { LAYOUT_OVERRUN = 8 };
 
+// Up to this width, each transition has a rule for every word, in order.
+enum { LAYOUT_DENSE_WORDS = 2 };
+
 // Where a place's tokens are.
 typedef struct {
   uint32_t word, shift, width;
@@ -52,29 +55,33 @@ typedef struct {
   // The guess.
   uint32_t *groups; // for each place, the first one that it shares a field with; or ROY_NONE
   uint8_t *widths;
-  unsigned widenings;
+  unsigned lavish_widenings;
 
   Rule *rules;
-  bool simple; // one word and no inhibitors, so each transition is just its one word rule
+  bool simple; // dense and without inhibitors, so each transition is just its word rules
   ARRAY(WordRule) word_rules;
 
   // A transition is looked at only when one chosen input is marked. The last list is always tried.
   uint32_t *trigger_starts, *triggered;
+  uint64_t *trigger_tops; // `tops`, for the fields that trigger any
 } Layout;
 
 Layout layout_new(const Net *net);
 void layout_free(Layout *layout);
 
 // A layout in which every successor of the marking fits, and so does every marking whose bits
-// are among those `used`. The old one stays valid.
-bool layout_widen(const Layout *old, const uint64_t *marking, const uint64_t *used, Layout *wider,
-                  Error *error);
+// are among those `used`. The old one stays valid. Each lavish one widens every other place too.
+bool layout_widen(const Layout *old, const uint64_t *marking, const uint64_t *used, bool lavish,
+                  Layout *wider, Error *error);
 
 // Fills `rules` and the triggers.
 void layout_compile(Layout *layout);
 
 void layout_initial(const Layout *layout, uint64_t *marking);
-void layout_repack(const Layout *old, const uint64_t *marking, const Layout *wider, uint64_t *out);
+
+// Updates `out`, which is the marking `before` (NULL for the empty one) in the wider layout.
+void layout_repack(const Layout *old, const uint64_t *before, const uint64_t *marking,
+                   const Layout *wider, uint64_t *out);
 
 // Updates `values`, which match the marking `shown`, and that marking.
 void layout_view(const Layout *layout, const uint64_t *marking, uint64_t *shown, int64_t *values);

@@ -55,12 +55,15 @@ static inline __attribute__((always_inline)) bool fire_all(const Layout *layout,
   uint64_t spilt = 0;
   for (uint32_t i = 0; i < count; i++, next += width) {
     const Rule rule = layout->rules[enabled[i]];
-    const WordRule *step = layout->word_rules.items + rule.first;
-    for (size_t word = 0; width > 1 && word < width; word++)
+    const WordRule *const steps = layout->word_rules.items;
+    const bool dense = width <= LAYOUT_DENSE_WORDS;
+    for (size_t word = 0; !dense && word < width; word++)
       next[word] = marking[word];
-    do
-      spilt |= layout_give_word(step, &next[step->word], marking[step->word] - step->take);
-    while (width > 1 && ++step < layout->word_rules.items + rule.end);
+    for (size_t k = 0; k < (dense ? width : rule.end - rule.first); k++) {
+      const WordRule *const step = &steps[rule.first + k];
+      const size_t word = dense ? k : step->word;
+      spilt |= layout_give_word(step, &next[word], marking[word] - step->take);
+    }
     spilt |= rule.cramped;
     edges[i] =
         (Edge){enabled[i], 1, i, NO_STATE, 0, (uint32_t)(start + i * width), (uint32_t)width};
@@ -90,20 +93,27 @@ static RoyState *view(void *pointer, Packed state) {
   return &worker->seen;
 }
 
-static bool widen(Space *space, Packed cramped, const uint64_t *used, Error *error) {
+static bool widen(Space *space, Packed cramped, const uint64_t *used, bool lavish, Error *error) {
   Markings *const markings = space->self;
   layout_free(&markings->old);
   markings->old = markings->layout;
-  const bool ok = layout_widen(&markings->old, cramped.words, used, &markings->layout, error);
+  const bool ok =
+      layout_widen(&markings->old, cramped.words, used, lavish, &markings->layout, error);
   *(markings->timed ? &space->key_width : &space->width) = markings->layout.words;
   return ok;
 }
 
-static void repack(const void *self, Packed old, Successors *out) {
+static void repack(const void *self, Packed old, Packed previous, Successors *out) {
   const Markings *const markings = self;
   const size_t rest = old.count - markings->old.words;
   uint64_t *const words = successors_add(out, markings->layout.words + rest, 0, 0, 1);
-  layout_repack(&markings->old, old.words, &markings->layout, words);
+  const size_t size = markings->layout.words * sizeof *words;
+  const bool first = out->edges.count == 1;
+  if (first)
+    memset(words, 0, size);
+  else
+    memcpy(words, out->words.items + out->edges.items[out->edges.count - 2].start, size);
+  layout_repack(&markings->old, first ? NULL : previous.words, old.words, &markings->layout, words);
   memcpy(words + markings->layout.words, old.words + markings->old.words, rest * sizeof *words);
 }
 
