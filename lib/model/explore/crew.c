@@ -11,6 +11,7 @@ enum {
   CHUNKS_EACH = 4,
   CHUNK_BYTES = 160 << 10, // stays in a core's cache from expanding to recording
   MOST_CHUNK_STATES = 2048,
+  CHUNKS_SHARE = 16, // of the budget, as a divisor
   WORTH_SHARING = 64 // states; a narrower frontier is left to one thread
 };
 
@@ -27,6 +28,7 @@ typedef struct {
   uint64_t issued, finished; // chunks
   size_t next, found;        // states
   size_t chunk_states, waiting;
+  size_t affordable; // chunks in flight
   bool recording, over, cramped;
   Exploration end;
 } Crew;
@@ -37,7 +39,7 @@ static size_t available(const Crew *crew) { return least(crew->found, crew->unti
 
 static bool can_take(const Crew *crew) {
   const size_t in_flight = crew->issued - crew->finished;
-  return in_flight < crew->ring_size && available(crew) >= (in_flight ? WORTH_SHARING : 1);
+  return in_flight < crew->affordable && available(crew) >= (in_flight ? WORTH_SHARING : 1);
 }
 
 // The clock, the reader of the output, and the progress line.
@@ -67,6 +69,18 @@ static Exploration record(Crew *crew, Chunk *chunk) {
   return explorer->recorded == explorer->store.count ? EXPLORE_COMPLETE : glance(crew);
 }
 
+// Chunks are outside the budget, so together they keep to a small share of it.
+static void restrain(Crew *crew, Chunk *chunk) {
+  const size_t bytes = frontier_chunk_bytes(chunk);
+  const size_t fitting =
+      bytes > 4 * CHUNK_BYTES ? crew->explorer->budget.memory / CHUNKS_SHARE / bytes : SIZE_MAX;
+  crew->affordable = least(fitting ? fitting : 1, crew->ring_size);
+  if (crew->affordable == crew->ring_size)
+    return;
+  successors_free(&chunk->successors);
+  chunk->successors = (Successors){0};
+}
+
 static void record_next(Crew *crew, Chunk *chunk) {
   crew->recording = true;
   pthread_mutex_unlock(&crew->lock);
@@ -77,6 +91,7 @@ static void record_next(Crew *crew, Chunk *chunk) {
   crew->found = crew->explorer->store.count;
   const size_t fitting = CHUNK_BYTES * chunk->count / (frontier_chunk_bytes(chunk) + 1);
   crew->chunk_states = least(least(fitting + 1, 2 * crew->chunk_states), MOST_CHUNK_STATES);
+  restrain(crew, chunk);
   crew->end = end;
   crew->cramped = end == EXPLORE_PAUSED && chunk->trouble == EXPAND_CRAMPED;
   crew->over = end != EXPLORE_PAUSED || crew->cramped || crew->explorer->recorded >= crew->until;
@@ -130,7 +145,8 @@ Exploration crew_run(Explorer *explorer, size_t threads, size_t until, bool *cra
                .changed = PTHREAD_COND_INITIALIZER,
                .next = explorer->recorded,
                .found = explorer->store.count,
-               .chunk_states = 1};
+               .chunk_states = 1,
+               .affordable = threads * CHUNKS_EACH};
   crew.ring = allocate(crew.ring_size, sizeof(Chunk));
   const bool ran = threads_run(threads, work, &crew, error);
   for (size_t i = 0; i < crew.ring_size; i++)
