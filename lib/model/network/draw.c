@@ -94,7 +94,7 @@ RoyStatus network_take_pending(RoyWork *work, RoyState *state, size_t part) {
 // A self-timed part's clocks may be any continuous variables, which its own `delay` moves.
 RoyStatus network_delay(RoyWork *work, RoyState *state, double time) {
   const Network *const network = work->model;
-  Moves *const moves = &((NetworkScratch *)work->scratch)->moves;
+  Moves *const moves = moves_of(work);
   size_t done = network->parts[0].first.clocks;
   for (size_t i = 0; i < network->part_count; i++) {
     const Part *const part = &network->parts[i];

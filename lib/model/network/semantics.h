@@ -18,6 +18,11 @@ typedef struct {
 
 extern const RoySemantics network_semantics;
 
+static inline Moves *moves_of(RoyWork *work) { return &((NetworkScratch *)work->scratch)->moves; }
+
+RoyStatus network_successors(RoyWork *work, const RoyState *state, RoySink *sink);
+RoyStatus network_next(RoyWork *work, RoyState *state, RoyAction action);
+
 void network_restart(NetworkScratch *scratch);
 RoyStatus network_draw(RoyWork *work, RoyState *state, RoyDraw *draw);
 RoyStatus network_delay(RoyWork *work, RoyState *state, double time);
