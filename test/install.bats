@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2030,SC2031 # each test has its own PATH
 load common
 
 # The commands are built already; -o keeps make from looking at them again.
