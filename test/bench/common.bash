@@ -33,6 +33,7 @@ figure() { printf '%-56s %s\n' "$1" "$2"; }
 
 # ratio WORK ROY_SECONDS PEER PEER_SECONDS [TARGET]: how many times as fast roy is.
 ratio() {
+  [[ -n $2 && -n $4 ]] # a timing that failed is empty
   figure "$1" "$(awk -v ours="$2" -v peer="$3" -v theirs="$4" -v target="${5-}" 'BEGIN {
     printf "%8.2fx %s (%.3g s against %.3g s)", theirs / ours, peer, ours, theirs
     if (target != "") printf "; target %sx: %s", target, (theirs / ours >= target ? "met" : "MISSED")

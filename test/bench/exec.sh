@@ -17,8 +17,13 @@ each=1000
 count=$((each * cores))
 roy-sample "$spec" -n "$count" --seed 1 >jobs.ndjson
 head -n 1 jobs.ndjson | jq -c .input >input.json
-one_shot=$(seconds 'roy-exec jobs.ndjson -- ./trivial')
-bare=$(seconds "for _ in {1..$cores}; do ./spawn_loop $each ./trivial </dev/null & done; wait")
+# In turns, since the two differ by less than the machine drifts.
+for _ in {1..7}; do
+  RUNS=1 seconds 'roy-exec jobs.ndjson -- ./trivial' >>one_shot.times
+  RUNS=1 seconds "for _ in {1..$cores}; do ./spawn_loop $each ./trivial </dev/null & done; wait" >>bare.times
+done
+one_shot=$(jq -s min one_shot.times)
+bare=$(jq -s min bare.times)
 xargs=$(seconds "seq $count | xargs -n 1 -P $cores ./trivial")
 ratio "roy-exec, $count jobs, a process each" "$one_shot" 'a bare posix_spawn loop' "$bare" 0.9
 ratio '' "$one_shot" "xargs -P$cores" "$xargs"

@@ -25,9 +25,9 @@ if have spin; then
     "$(calc "$(RUNS=1 seconds "roy-check $NETS/tpn/crossing5.net") / 8557621")" Spin \
     "$(calc "$spin_seconds / 2546432")" 2
   beside_spin Peterson-PT-3 1 1000000 10
-  beside_spin FMS-PT-00005 5 2900000 1
-  beside_spin SatelliteMemory-PT-X01000Y0032 1000 7500000 1
-  beside_spin DoubleExponent-PT-003 256 100000 1
+  beside_spin FMS-PT-00005 5 2900000 10
+  beside_spin SatelliteMemory-PT-X01000Y0032 1000 7500000 10
+  beside_spin DoubleExponent-PT-003 256 100000 10
 fi
 figure "roy-check: crossing5, bytes a class (target 100)" \
   "$(calc "int($(megabytes "roy-check $NETS/tpn/crossing5.net") * 1048576 / 8557621)")"

@@ -7,8 +7,8 @@ awk 'BEGIN { print "t,x"; for (i = 0; i < 1e6; i++) print i / 10 "," (x += rand(
 awk 'BEGIN { for (i = 0; i < 1e6; i++) { x = rand(); y = rand(); ok = x * y < 0.5; print x, y, ok >"points.txt"
   printf "{\"input\":{\"sample\":{\"x\":%s,\"y\":%s}},\"status\":{\"Complete\":{\"output\":{\"preds\":{\"ok\":%s}}}}}\n",
     x, y, ok ? "true" : "false" } }' >points.ndjson
-echo "set terminal svg; set datafile separator ','; plot 'line.csv' with lines" >line.gp
-echo "set terminal svg; plot 'points.txt' with points linecolor variable" >points.gp
+echo "set terminal svg; set datafile separator ','; plot 'line.csv' using 1:2 with lines" >line.gp
+echo "set terminal svg; plot 'points.txt' using 1:2:3 with points linecolor variable" >points.gp
 
 for input in line.csv points.ndjson; do
   ratio "roy-plot, 1M rows of $input" "$(RUNS=3 seconds "roy-plot $input -o ours.svg")" \
