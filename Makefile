@@ -63,7 +63,7 @@ $(BUILD)/%.o: %.cpp | $(AFTER_SETUP)
 	$(CXX) $(CXX_LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) $(INSTRUMENT) -MMD -MP -c $< -o $@
 
 # Archives let the linker take only what a program uses. Thin ones cost no copying.
-archive = rm -f $@ && $(AR) rcsT $@ $^
+archive = mkdir -p $(@D) && rm -f $@ && $(AR) rcsT $@ $^
 link = $(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) $^ $(LIBRARIES) $(LDLIBS) -o $@
 command_objects = $(call objects,$(filter-out cmd/$(1)/main.c,$(filter cmd/$(1)/%,$(CMD_SOURCES))))
 # A test under a folder named for a command is linked with that command's code.
